@@ -1,0 +1,1 @@
+//! An archetype ECS with change detection, a hierarchy and reflection.

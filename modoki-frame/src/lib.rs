@@ -1,0 +1,1 @@
+//! Modoki's frame driver, system pipeline and time.

@@ -1,0 +1,1 @@
+//! Modoki's GPU device, targets and compositor.

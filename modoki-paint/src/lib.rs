@@ -1,0 +1,1 @@
+//! What is seen in 2D: components, a display list and text.

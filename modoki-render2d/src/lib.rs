@@ -1,0 +1,1 @@
+//! Modoki's renderer for 2D shapes and display lists.

@@ -1,0 +1,1 @@
+//! Modoki's renderer for meshes, lights and shadows.

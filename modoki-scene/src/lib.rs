@@ -1,0 +1,1 @@
+//! Modoki's scene documents and their loader.

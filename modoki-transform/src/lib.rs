@@ -1,0 +1,1 @@
+//! Double-precision poses and their incremental propagation.

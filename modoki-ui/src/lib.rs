@@ -1,0 +1,1 @@
+//! Flexbox UI for Modoki, with no GPU.

@@ -1,0 +1,1 @@
+//! An ECS game engine whose runs repeat exactly.

@@ -1,0 +1,1 @@
+//! Tests that span Modoki's crates.
