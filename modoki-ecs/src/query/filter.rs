@@ -1,0 +1,275 @@
+//! Which entities a query leaves out.
+
+use std::marker::PhantomData;
+
+use crate::storage::{BLOCK, Stamps, Table};
+use crate::system::QueryAccess;
+use crate::tick::Stamp;
+use crate::{Component, Hierarchy};
+
+/// Narrows a [`Query`](crate::Query) without borrowing anything: [`With`], [`Without`],
+/// [`Changed`], [`Added`], [`Active`], [`Or`], or a tuple of filters that must all pass.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query filter",
+    note = "to yield several components, put them in one tuple: `Query<(&A, &B)>`",
+    note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Added<T>`, `Active` and `Or<(..)>`"
+)]
+pub trait QueryFilter: Sealed + 'static {
+    /// Whether it can tell rows of one table apart. If not, only `locate` matters.
+    #[doc(hidden)]
+    const PER_ROW: bool = false;
+
+    #[doc(hidden)]
+    type Columns: Copy + Send + Sync + 'static;
+
+    #[doc(hidden)]
+    fn declare(_access: &mut QueryAccess) {}
+
+    #[doc(hidden)]
+    fn locate(table: &Table) -> Option<Self::Columns>;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn table(_scan: Scan<'_>, _columns: Self::Columns) -> Passing {
+        Passing::All
+    }
+
+    /// A bit for each of 64 blocks that may hold a passing row. Bits past the end mean nothing.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn blocks(_scan: Scan<'_>, _columns: Self::Columns, _group: usize) -> u64 {
+        u64::MAX
+    }
+
+    /// A bit for each of 64 rows that passes. Bits past the end mean nothing.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn rows(_scan: Scan<'_>, _columns: Self::Columns, _block: usize) -> u64 {
+        u64::MAX
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn row(_scan: Scan<'_>, _columns: Self::Columns, _row: usize) -> bool {
+        true
+    }
+}
+
+pub trait Sealed {}
+
+/// What a filter looks at.
+#[derive(Clone, Copy)]
+pub struct Scan<'w> {
+    pub(crate) table: &'w Table,
+    pub(crate) hierarchy: &'w Hierarchy,
+    pub(crate) since: Stamp,
+}
+
+/// How many of a table's rows pass, as far as one comparison can tell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Passing {
+    None,
+    Unknown,
+    All,
+}
+
+/// Keeps the entities that have a `T`.
+pub struct With<T>(PhantomData<T>);
+
+impl<T: Component> Sealed for With<T> {}
+impl<T: Component> QueryFilter for With<T> {
+    type Columns = ();
+
+    fn declare(access: &mut QueryAccess) {
+        access.require::<T>();
+    }
+
+    fn locate(table: &Table) -> Option<()> {
+        table.position_of::<T>().map(drop)
+    }
+}
+
+/// Keeps the entities that have no `T`.
+pub struct Without<T>(PhantomData<T>);
+
+impl<T: Component> Sealed for Without<T> {}
+impl<T: Component> QueryFilter for Without<T> {
+    type Columns = ();
+
+    fn declare(access: &mut QueryAccess) {
+        access.exclude::<T>();
+    }
+
+    fn locate(table: &Table) -> Option<()> {
+        table.position_of::<T>().is_none().then_some(())
+    }
+}
+
+/// Keeps the entities whose `T` was added or written since the system last ran.
+///
+/// A system does not see its own writes. On its first run, and after a swap, it sees everything.
+pub struct Changed<T>(PhantomData<T>);
+
+/// Keeps the entities that got their `T` since the system last ran. Replacing one does not count.
+pub struct Added<T>(PhantomData<T>);
+
+macro_rules! stamp_filter {
+    ($Filter:ident, $stamps:ident) => {
+        #[inline(always)]
+        fn $stamps(scan: Scan<'_>, column: u32) -> &Stamps {
+            &scan.table.columns[column as usize].$stamps
+        }
+
+        impl<T: Component> Sealed for $Filter<T> {}
+        impl<T: Component> QueryFilter for $Filter<T> {
+            const PER_ROW: bool = true;
+            type Columns = u32;
+
+            fn declare(access: &mut QueryAccess) {
+                access.require::<T>();
+            }
+
+            fn locate(table: &Table) -> Option<u32> {
+                table.position_of::<T>()
+            }
+
+            #[inline(always)]
+            fn table(scan: Scan<'_>, column: u32) -> Passing {
+                match scan.since {
+                    0 => Passing::All,
+                    since if $stamps(scan, column).column.get() > since => Passing::Unknown,
+                    _ => Passing::None,
+                }
+            }
+
+            #[inline(always)]
+            fn blocks(scan: Scan<'_>, column: u32, group: usize) -> u64 {
+                $stamps(scan, column).blocks_after(group, scan.since)
+            }
+
+            #[inline(always)]
+            fn rows(scan: Scan<'_>, column: u32, block: usize) -> u64 {
+                $stamps(scan, column).rows_after(block, scan.since)
+            }
+
+            #[inline(always)]
+            fn row(scan: Scan<'_>, column: u32, row: usize) -> bool {
+                $stamps(scan, column).rows[row].get() > scan.since
+            }
+        }
+    };
+}
+
+stamp_filter!(Changed, changed);
+stamp_filter!(Added, added);
+
+/// Keeps the entities that are [active](Hierarchy::is_active), along with all their ancestors.
+pub struct Active;
+
+impl Sealed for Active {}
+impl QueryFilter for Active {
+    const PER_ROW: bool = true;
+    type Columns = ();
+
+    fn locate(_: &Table) -> Option<()> {
+        Some(())
+    }
+
+    #[inline(always)]
+    fn table(scan: Scan<'_>, (): ()) -> Passing {
+        if scan.hierarchy.tree.all_active() { Passing::All } else { Passing::Unknown }
+    }
+
+    #[inline]
+    fn rows(scan: Scan<'_>, (): (), block: usize) -> u64 {
+        let tree = &scan.hierarchy.tree;
+        if tree.all_active() {
+            return u64::MAX;
+        }
+        let entities = scan.table.entities[block * BLOCK..].iter().take(BLOCK);
+        entities.rev().fold(0, |mask, entity| mask << 1 | u64::from(tree.is_active(entity.id)))
+    }
+
+    #[inline(always)]
+    fn row(scan: Scan<'_>, (): (), row: usize) -> bool {
+        scan.hierarchy.tree.is_active(scan.table.entities[row].id)
+    }
+}
+
+/// Keeps the entities that pass any filter of a tuple: `Or<(Changed<A>, Changed<B>)>`.
+pub struct Or<T>(PhantomData<T>);
+
+macro_rules! tuple_filter {
+    ($($F:ident $i:tt),*) => {
+        impl<$($F: QueryFilter),*> Sealed for ($($F,)*) {}
+
+        #[allow(unused_variables, reason = "the empty tuple")]
+        impl<$($F: QueryFilter),*> QueryFilter for ($($F,)*) {
+            const PER_ROW: bool = false $(|| $F::PER_ROW)*;
+            type Columns = ($($F::Columns,)*);
+
+            fn declare(access: &mut QueryAccess) {
+                $($F::declare(access);)*
+            }
+
+            fn locate(table: &Table) -> Option<Self::Columns> {
+                Some(($($F::locate(table)?,)*))
+            }
+
+            #[inline(always)]
+            fn table(scan: Scan<'_>, at: Self::Columns) -> Passing {
+                Passing::All $(.min($F::table(scan, at.$i)))*
+            }
+
+            #[inline(always)]
+            fn blocks(scan: Scan<'_>, at: Self::Columns, group: usize) -> u64 {
+                u64::MAX $(& $F::blocks(scan, at.$i, group))*
+            }
+
+            #[inline(always)]
+            fn rows(scan: Scan<'_>, at: Self::Columns, block: usize) -> u64 {
+                u64::MAX $(& $F::rows(scan, at.$i, block))*
+            }
+
+            #[inline(always)]
+            fn row(scan: Scan<'_>, at: Self::Columns, row: usize) -> bool {
+                true $(&& $F::row(scan, at.$i, row))*
+            }
+        }
+
+        impl<$($F: QueryFilter),*> Sealed for Or<($($F,)*)> {}
+
+        #[allow(unused_variables, reason = "the empty tuple")]
+        impl<$($F: QueryFilter),*> QueryFilter for Or<($($F,)*)> {
+            const PER_ROW: bool = false $(|| $F::PER_ROW)*;
+            type Columns = ($(Option<$F::Columns>,)*);
+
+            fn locate(table: &Table) -> Option<Self::Columns> {
+                let at = ($($F::locate(table),)*);
+                (false $(|| at.$i.is_some())*).then_some(at)
+            }
+
+            #[inline(always)]
+            fn table(scan: Scan<'_>, at: Self::Columns) -> Passing {
+                Passing::None $(.max(at.$i.map_or(Passing::None, |at| $F::table(scan, at))))*
+            }
+
+            #[inline(always)]
+            fn blocks(scan: Scan<'_>, at: Self::Columns, group: usize) -> u64 {
+                0 $(| at.$i.map_or(0, |at| $F::blocks(scan, at, group)))*
+            }
+
+            #[inline(always)]
+            fn rows(scan: Scan<'_>, at: Self::Columns, block: usize) -> u64 {
+                0 $(| at.$i.map_or(0, |at| $F::rows(scan, at, block)))*
+            }
+
+            #[inline(always)]
+            fn row(scan: Scan<'_>, at: Self::Columns, row: usize) -> bool {
+                false $(|| at.$i.is_some_and(|at| $F::row(scan, at, row)))*
+            }
+        }
+    };
+}
+
+for_tuples!(tuple_filter);

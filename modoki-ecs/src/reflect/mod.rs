@@ -1,0 +1,26 @@
+//! Components as files and tools see them: named fields with plain values.
+
+mod color;
+mod component_info;
+mod error;
+mod field_info;
+mod field_value;
+#[cfg(feature = "glam")]
+mod glam_fields;
+mod json;
+mod references;
+mod registry;
+mod schema;
+mod value;
+
+pub use color::Color;
+pub use component_info::{ComponentInfo, ComponentKind, DynamicComponent};
+pub use error::{ReflectError, ValueError};
+pub use field_info::{FieldInfo, FieldType};
+pub use field_value::FieldValue;
+pub use references::{AssetKind, AssetRef, EntityRef};
+pub use registry::Registry;
+pub use schema::{
+    Field, Reflect, Schema, choice_from_value, record_from_value, record_to_value, record_type,
+};
+pub use value::{Record, Value};
