@@ -1,0 +1,66 @@
+//! Euler angles in XYZ order, to and from matrices.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DMat3, DVec3};
+
+/// The sines and cosines of three Euler angles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SinCos {
+    pub(crate) sin: DVec3,
+    pub(crate) cos: DVec3,
+}
+
+/// Most angles in a scene are zero, and a sine costs more than the rest of a pose together.
+#[inline]
+pub(crate) fn sin_cos(angle: f64) -> (f64, f64) {
+    if angle == 0.0 { (0.0, 1.0) } else { libm::sincos(angle) }
+}
+
+impl SinCos {
+    #[inline]
+    pub(crate) fn of(angles: DVec3) -> Self {
+        let [x, y, z] = angles.to_array().map(sin_cos);
+        Self { sin: DVec3::new(x.0, y.0, z.0), cos: DVec3::new(x.1, y.1, z.1) }
+    }
+
+    /// Rx · Ry · Rz, with each column then scaled.
+    #[inline(always)]
+    pub(crate) fn matrix(&self, scale: DVec3) -> DMat3 {
+        let Self { sin: s, cos: c } = self;
+        let (sx_sy, cx_sy) = (s.x * s.y, c.x * s.y);
+        DMat3::from_cols(
+            DVec3::new(c.y * c.z, c.x * s.z + sx_sy * c.z, s.x * s.z - cx_sy * c.z) * scale.x,
+            DVec3::new(-c.y * s.z, c.x * c.z - sx_sy * s.z, s.x * c.z + cx_sy * s.z) * scale.y,
+            DVec3::new(s.y, -s.x * c.y, c.x * c.y) * scale.z,
+        )
+    }
+}
+
+/// Of all the angles that give `rotation`, those closest to `near`.
+pub(crate) fn angles_of(rotation: &DMat3, near: DVec3) -> DVec3 {
+    let near = if near.is_finite() { near } else { DVec3::ZERO };
+    let DMat3 { x_axis, y_axis, z_axis } = rotation;
+    let cos_y = libm::hypot(z_axis.y, z_axis.z);
+    // At a pole, X and Z turn about one line, so X is free to stay as it is.
+    let x = if cos_y < 1e-14 { near.x } else { libm::atan2(-z_axis.y, z_axis.z) };
+    let y = libm::atan2(z_axis.x, cos_y);
+    // Solving for Z with X known stays exact near a pole, where X alone is mostly noise.
+    let (sin_x, cos_x) = sin_cos(x);
+    let z = libm::atan2(cos_x * x_axis.y + sin_x * x_axis.z, cos_x * y_axis.y + sin_x * y_axis.z);
+
+    let toward_near = |angles: DVec3| angles + ((near - angles) / TAU).round() * TAU;
+    let [direct, flipped] =
+        [DVec3::new(x, y, z), DVec3::new(x + PI, PI - y, z + PI)].map(toward_near);
+    let angles = if flipped.distance_squared(near) < direct.distance_squared(near) {
+        flipped
+    } else {
+        direct
+    };
+    keep_unless_changed(near, angles, DVec3::splat(1e-14))
+}
+
+/// Takes `new`, except where it differs from `old` by no more than rounding would explain.
+pub(crate) fn keep_unless_changed(old: DVec3, new: DVec3, tolerance: DVec3) -> DVec3 {
+    DVec3::select((new - old).abs().cmple(tolerance), old, new)
+}
