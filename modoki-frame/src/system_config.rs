@@ -1,0 +1,101 @@
+use std::any::type_name;
+use std::borrow::Cow;
+
+use modoki_ecs::{AccessConflict, IntoSystem, System, World};
+
+/// A system with its name, and its place among the systems of its priority.
+#[must_use = "pass it to `App::add_system`"]
+pub struct SystemConfig {
+    pub(crate) name: Cow<'static, str>,
+    /// Closures of one function share a type name, and must not replace each other.
+    pub(crate) is_anonymous: bool,
+    pub(crate) before: Vec<Cow<'static, str>>,
+    pub(crate) after: Vec<Cow<'static, str>>,
+    pub(crate) build: Box<dyn FnOnce(&mut World) -> Result<System, AccessConflict>>,
+}
+
+/// A system function, or one that has been given a name or an order.
+///
+/// ```
+/// # use modoki_frame::{App, IntoSystemConfig, Priority};
+/// fn aim() {}
+/// fn shoot() {}
+///
+/// App::new()
+///     .add_system(Priority::GAME, shoot.named("turret.shoot").after(aim))
+///     .add_system(Priority::GAME, aim);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    note = "each parameter must be a `Query`, `Res`, `ResMut`, `Commands`, `Local`, `EventReader`, \
+            `EventWriter`, `Removed`, `Reparented`, `&Hierarchy` or `&Warnings`; or take only `&mut World`",
+    note = "a query yields references: `Query<&Transform>`, not `Query<Transform>`",
+    note = "a system returns `()` or `Result<(), E>`"
+)]
+pub trait IntoSystemConfig<Marker>: Sized {
+    /// The system as it is. A function is named by its path, as in `my_game::turret::aim`.
+    fn into_config(self) -> SystemConfig;
+
+    /// Names the system. Adding one with a name that is in use replaces the other.
+    fn named(self, name: impl Into<Cow<'static, str>>) -> SystemConfig {
+        SystemConfig { name: name.into(), is_anonymous: false, ..self.into_config() }
+    }
+
+    /// Runs it before `other`, if that has the same priority.
+    fn before<M>(self, other: impl SystemName<M>) -> SystemConfig {
+        let mut config = self.into_config();
+        config.before.push(other.system_name());
+        config
+    }
+
+    /// Runs it after `other`, if that has the same priority.
+    fn after<M>(self, other: impl SystemName<M>) -> SystemConfig {
+        let mut config = self.into_config();
+        config.after.push(other.system_name());
+        config
+    }
+}
+
+impl IntoSystemConfig<()> for SystemConfig {
+    fn into_config(self) -> Self {
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<M, F: IntoSystem<M>> IntoSystemConfig<(M,)> for F {
+    fn into_config(self) -> SystemConfig {
+        let name = type_name::<F>();
+        SystemConfig {
+            name: name.into(),
+            is_anonymous: name.contains("{{closure}}") || name.contains("fn("),
+            before: Vec::new(),
+            after: Vec::new(),
+            build: Box::new(|world| System::new(world, self)),
+        }
+    }
+}
+
+/// What refers to a system: its name, or its function if it was not given one.
+pub trait SystemName<Marker> {
+    /// The name.
+    fn system_name(self) -> Cow<'static, str>;
+}
+
+impl SystemName<()> for &str {
+    fn system_name(self) -> Cow<'static, str> {
+        self.to_owned().into()
+    }
+}
+
+impl SystemName<()> for String {
+    fn system_name(self) -> Cow<'static, str> {
+        self.into()
+    }
+}
+
+impl<M, F: IntoSystem<M>> SystemName<(M,)> for F {
+    fn system_name(self) -> Cow<'static, str> {
+        type_name::<F>().into()
+    }
+}
