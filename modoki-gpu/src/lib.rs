@@ -1,1 +1,58 @@
-//! Modoki's GPU device, targets and compositor.
+//! The GPU device, and the compositor that stacks a frame out of layers.
+//!
+//! A [`Compositor`] owns the picture of one frame. Each [`Layer`] draws on it in turn, and the
+//! result goes to a [`WindowSurface`] or comes back as an [`Image`].
+//!
+//! ```
+//! use modoki_gpu::{Compositor, Gpu};
+//!
+//! let gpu = Gpu::headless()?;
+//! let mut compositor = Compositor::new(&gpu);
+//! compositor.begin_frame((64, 36), 1.0)?;
+//! // compositor.draw(&mut layer, &world)?, once for each layer, back to front.
+//! let image = compositor.read_back()?;
+//! assert_eq!(image.pixel(10, 10), [0, 0, 0, 255]);
+//! # Ok::<(), modoki_gpu::GpuError>(())
+//! ```
+//!
+//! # Colour
+//!
+//! The picture is `Rgba8Unorm`, single-sampled, and holds sRGB-encoded values. A 3D layer tone maps
+//! and encodes into it; 2D layers blend on it in sRGB, as browsers do. It reaches a window with
+//! the same values, whatever the window's format.
+//!
+//! # Limits
+//!
+//! Every device is opened with the limits of WebGL2, except for texture sizes, which are the
+//! adapter's. What runs on a desktop therefore fits a browser. The `WGPU_BACKEND` environment
+//! variable (`vulkan`, `metal`, `dx12`, `gl`) forces a back end.
+//!
+//! # Features
+//!
+//! - `unstable-wgpu` exposes the wgpu objects that a layer needs. They change with each wgpu
+//!   release, so **they are outside the stability promise**.
+//! - `testing` adds the `testing` module: golden images and a shader check.
+
+#![forbid(unsafe_code)]
+
+mod blit;
+mod compositor;
+mod device;
+mod error;
+mod image;
+mod layer;
+mod read_back;
+mod size;
+mod surface;
+#[cfg(feature = "testing")]
+pub mod testing;
+
+pub use compositor::Compositor;
+pub use device::Gpu;
+pub use error::GpuError;
+pub use image::{Image, ImageError};
+#[cfg(feature = "unstable-wgpu")]
+pub use layer::TARGET_FORMAT;
+pub use layer::{FrameStats, Layer, LayerFrame};
+pub use size::PixelSize;
+pub use surface::WindowSurface;

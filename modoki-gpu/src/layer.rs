@@ -1,0 +1,76 @@
+use std::ops::AddAssign;
+
+use modoki_ecs::World;
+
+use crate::{Gpu, GpuError, PixelSize};
+
+/// The format of the picture that layers draw on. It holds sRGB-encoded values.
+#[cfg(feature = "unstable-wgpu")]
+pub const TARGET_FORMAT: wgpu::TextureFormat = crate::compositor::FORMAT;
+
+/// Something that draws a world onto the frame, over the layers before it.
+///
+/// A layer keeps its own GPU resources between frames, and so stays with one [`Gpu`].
+pub trait Layer {
+    /// A short name, for error messages and GPU debuggers.
+    fn name(&self) -> &str;
+
+    /// Records this layer's drawing.
+    ///
+    /// # Errors
+    /// After an error, nothing that was recorded is run.
+    fn draw(&mut self, world: &World, frame: &mut LayerFrame<'_>) -> Result<(), GpuError>;
+}
+
+/// What a [`Layer`] draws with. The parts are fields so that they can be borrowed separately.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LayerFrame<'a> {
+    /// The device.
+    pub gpu: &'a Gpu,
+    /// This layer's own encoder. Outside the stability promise.
+    #[cfg(feature = "unstable-wgpu")]
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    /// The picture so far, in [`TARGET_FORMAT`]. Outside the stability promise.
+    #[cfg(feature = "unstable-wgpu")]
+    pub target: &'a wgpu::TextureView,
+    /// The size of the picture. Never empty.
+    pub size: PixelSize,
+    /// Physical pixels to a logical pixel. Finite and above zero.
+    pub scale_factor: f64,
+    /// The frame's counters, which the layer adds to.
+    pub stats: &'a mut FrameStats,
+}
+
+/// Outside the stability promise.
+#[cfg(feature = "unstable-wgpu")]
+impl LayerFrame<'_> {
+    /// Uploads `bytes` into `buffer` before this layer's commands run, and counts them.
+    pub fn write_buffer(&mut self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
+        self.gpu.queue.write_buffer(buffer, offset, bytes);
+        self.stats.bytes_uploaded += bytes.len() as u64;
+    }
+
+    /// Begins a pass that draws over the picture so far. Drop it before beginning another.
+    pub fn begin_pass(&mut self, label: &str) -> wgpu::RenderPass<'static> {
+        crate::compositor::begin_pass(self.encoder, label, self.target, wgpu::LoadOp::Load)
+            .forget_lifetime()
+    }
+}
+
+/// The work that layers gave the GPU in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameStats {
+    /// Draw calls, over all passes.
+    pub draw_calls: u32,
+    /// Bytes written to buffers and textures.
+    pub bytes_uploaded: u64,
+}
+
+impl AddAssign for FrameStats {
+    fn add_assign(&mut self, other: Self) {
+        self.draw_calls += other.draw_calls;
+        self.bytes_uploaded += other.bytes_uploaded;
+    }
+}
