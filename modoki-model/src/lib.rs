@@ -1,1 +1,48 @@
-//! What is seen in 3D: components and meshes.
+//! What is seen in 3D: cameras, lights, shapes and their meshes. It knows no GPU.
+//!
+//! ```
+//! use glam::DVec3;
+//! use modoki_ecs::Color;
+//! use modoki_frame::App;
+//! use modoki_model::{Camera, Light, ModelPlugin, Renderable3DPrimitive, Shape, View};
+//! use modoki_transform::Transform;
+//!
+//! let mut app = App::new();
+//! app.add_plugin(ModelPlugin);
+//!
+//! let world = app.world_mut();
+//! let ball = Renderable3DPrimitive::new(Shape::Sphere).with_color(Color::rgb(0xf2b134));
+//! world.spawn((Transform::default(), ball));
+//! world.spawn((Transform::default(), Light::directional(2.0).with_target(DVec3::NEG_ONE)));
+//! let back = Transform::default().with_position(DVec3::new(0.0, 0.0, 5.0));
+//! let camera = world.spawn((back, Camera::default().with_fov(45.0)));
+//! app.tick();
+//!
+//! let view = View::of(app.world());
+//! assert_eq!(view.entity, Some(camera));
+//! assert_eq!(view.position.z, 5.0);
+//! ```
+//!
+//! Space is right-handed with +Y up. Cameras and lights face their -Z.
+
+#![forbid(unsafe_code)]
+
+mod camera;
+mod layer_mask;
+mod light;
+mod mesh;
+mod plugin;
+mod primitive;
+mod repair;
+mod settings;
+mod shapes;
+mod view;
+
+pub use camera::{Camera, Projection};
+pub use layer_mask::LayerMask;
+pub use light::{Light, LightType};
+pub use mesh::Mesh;
+pub use plugin::ModelPlugin;
+pub use primitive::{CastShadow, Material, Renderable3DPrimitive, Shape};
+pub use settings::{Settings3D, ToneMapping};
+pub use view::{View, facing};
