@@ -1,0 +1,91 @@
+use super::*;
+use crate::{EntityError, EntityMap};
+
+#[test]
+fn a_cached_query_picks_up_tables_made_later() {
+    let mut world = World::new();
+    let mut probe = Probe::of::<With<A>>(&mut world);
+    let first = world.spawn(A(1));
+    assert_eq!((probe.run(&mut world), world.query::<&A>().iter().count()), (vec![first], 1));
+    let second = world.spawn((Tag, A(2)));
+    assert_eq!(
+        (probe.run(&mut world), world.query::<&A>().iter().count()),
+        (vec![first, second], 2)
+    );
+}
+
+#[test]
+fn get_tells_a_dead_entity_from_one_that_does_not_match() {
+    let mut world = World::new();
+    let (tagged, dead) = (world.spawn((A(1), Tag)), world.spawn(A(2)));
+    world.despawn(dead);
+    let reused = world.spawn(A(3));
+    assert_eq!(reused.id(), dead.id());
+    let query = world.query_filtered::<&A, Without<Tag>>();
+    assert_eq!(query.get(dead), Err(EntityError::NotFound(dead)));
+    assert_eq!(query.get(tagged), Err(EntityError::NotMatched(tagged)));
+    assert_eq!(query.get(reused), Ok(&A(3)));
+}
+
+#[test]
+fn several_entities_can_be_borrowed_at_once_but_none_twice() {
+    let mut world = World::new();
+    let [one, two] = [1, 2].map(|n| world.spawn(A(n)));
+    let mut query = world.query_mut::<&mut A>();
+    assert_eq!(query.get_many_mut([one, one]).unwrap_err(), EntityError::Repeated(one));
+    let [mut first, mut second] = query.get_many_mut([one, two]).unwrap();
+    std::mem::swap(&mut *first, &mut *second);
+    assert_eq!((world.get(one), world.get(two)), (Some(&A(2)), Some(&A(1))));
+}
+
+#[test]
+fn single_says_how_many_there_were() {
+    let mut world = World::new();
+    assert_eq!(world.query::<&A>().single().unwrap_err().matches(), 0);
+    world.spawn(A(1));
+    assert_eq!(world.query::<&A>().single(), Ok(&A(1)));
+    world.spawn_batch([A(2), A(3)]);
+    let error = world.query::<&A>().single().unwrap_err().to_string();
+    assert_eq!(error, "`Query<&A>` should match one entity, and matches 3");
+}
+
+#[test]
+fn slices_are_whole_columns() {
+    let mut world = World::new();
+    world.spawn_batch((0..200).map(A));
+    world.spawn_batch((0..3).map(|n| (A(n), B(n.to_string()))));
+    let mut query = world.query_mut::<(&mut A, Option<&B>)>();
+    let lengths: Vec<_> = query.slices_mut().map(|(a, b)| (a.len(), b.map(<[B]>::len))).collect();
+    assert_eq!(lengths, [(200, None), (3, Some(3))]);
+}
+
+#[test]
+fn folding_goes_on_where_next_left_off() {
+    let mut world = World::new();
+    world.spawn_batch([A(1), A(2)]);
+    world.spawn((A(4), Tag));
+    let mut items = world.query::<&A>().into_iter();
+    items.next();
+    assert_eq!(items.size_hint(), (2, Some(2)));
+    assert_eq!(items.map(|a| a.0).sum::<u32>(), 6);
+}
+
+#[test]
+#[should_panic(expected = "`Query<(&mut A, Option<&A>)>` borrows `A` twice")]
+fn a_query_that_conflicts_with_itself_is_refused() {
+    World::new().query_mut::<(&mut A, Option<&A>)>();
+}
+
+#[test]
+fn an_entity_map_never_gives_a_value_to_the_next_tenant() {
+    let (mut world, mut map) = (World::new(), EntityMap::new());
+    let old = world.spawn(());
+    map.insert(old, "old");
+    world.despawn(old);
+    let new = world.spawn(());
+    assert_eq!((map.get(new).copied(), map.remove(new)), (None, None));
+    assert_eq!(map.insert(new, "new"), None);
+    assert_eq!((map.len(), map.iter().collect()), (1, vec![(new, &"new")]));
+    map.retain(|_, _| false);
+    assert!(map.is_empty() && !map.contains(new));
+}
