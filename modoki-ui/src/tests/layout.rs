@@ -1,0 +1,156 @@
+use glam::dvec2;
+
+use super::*;
+use crate::outline::MAX_DEPTH;
+
+#[test]
+fn every_unit_resolves_and_zero_is_unset() {
+    let mut ui = Screen::new();
+    let parent = ui.add(None, sized(400.0, 500.0));
+    for (length, width, height) in [
+        (Length::px(10.5), 10.5, 10.5),
+        (Length::percent(10.0), 40.0, 50.0),
+        (Length::vw(10.0), 80.0, 80.0),
+        (Length::vh(10.0), 60.0, 60.0),
+        (Length::vmin(10.0), 60.0, 60.0),
+        (Length::vmax(10.0), 80.0, 80.0),
+        (Length::px(0.0), 400.0, 0.0),
+    ] {
+        let child = ui.add(parent, sized(length, length));
+        ui.assert_rect(child, [0.0, 0.0, width, height]);
+        ui.world().despawn(child);
+    }
+}
+
+#[test]
+fn percent_spacing_uses_the_parents_width_and_sizes_include_the_border() {
+    let mut ui = Screen::new();
+    let outer = sized(200.0, 300.0).with_border_width(4.0).with_padding(Length::percent(2.0));
+    let outer = ui.add(None, outer);
+    let inner = ui.add(outer, element().with_margin(Length::percent(10.0)).with_flex_grow(1.0));
+    ui.assert_rect(outer, [0.0, 0.0, 200.0, 300.0]);
+    ui.assert_rect(inner, [36.0, 36.0, 128.0, 228.0]);
+}
+
+#[test]
+fn rows_justify_align_and_wrap() {
+    let mut ui = Screen::new();
+    let row = sized(100.0, 50.0)
+        .with_flex_direction(FlexDirection::Row)
+        .with_justify_content(JustifyContent::SpaceBetween)
+        .with_align_items(AlignItems::Center)
+        .with_gap(Length::px(10.0));
+    let row = ui.add(None, row);
+    let first = ui.add(row, sized(40.0, 10.0));
+    let second = ui.add(row, sized(40.0, 10.0).with_align_self(AlignSelf::FlexEnd));
+    ui.assert_rect(first, [0.0, 20.0, 40.0, 10.0]);
+    ui.assert_rect(second, [60.0, 40.0, 40.0, 10.0]);
+
+    ui.edit(first).width = Length::px(60.0);
+    ui.assert_rect(second, [64.0, 40.0, 36.0, 10.0]);
+    ui.edit(row).flex_wrap = FlexWrap::Wrap;
+    ui.assert_rect(first, [0.0, 5.0, 60.0, 10.0]);
+    ui.assert_rect(second, [0.0, 40.0, 40.0, 10.0]);
+}
+
+#[test]
+fn all_sixteen_anchors_pin_inside_the_parents_border() {
+    let mut ui = Screen::new();
+    let parent = ui.add(None, sized(220.0, 120.0).with_border_width(10.0).with_padding(7.0));
+    for (anchor, [x, y, width, height]) in [
+        (Anchor::TopLeft, [0, 0, 20, 10]),
+        (Anchor::Top, [90, 0, 20, 10]),
+        (Anchor::TopRight, [180, 0, 20, 10]),
+        (Anchor::Left, [0, 45, 20, 10]),
+        (Anchor::Center, [90, 45, 20, 10]),
+        (Anchor::Right, [180, 45, 20, 10]),
+        (Anchor::BottomLeft, [0, 90, 20, 10]),
+        (Anchor::Bottom, [90, 90, 20, 10]),
+        (Anchor::BottomRight, [180, 90, 20, 10]),
+        (Anchor::TopStretch, [0, 0, 200, 10]),
+        (Anchor::HorizontalStretch, [0, 45, 200, 10]),
+        (Anchor::BottomStretch, [0, 90, 200, 10]),
+        (Anchor::LeftStretch, [0, 0, 20, 100]),
+        (Anchor::VerticalStretch, [90, 0, 20, 100]),
+        (Anchor::RightStretch, [180, 0, 20, 100]),
+        (Anchor::Stretch, [0, 0, 200, 100]),
+    ] {
+        let child = ui.pin(parent, sized(20.0, 10.0).with_margin(5.0), UiAnchor::at(anchor));
+        ui.assert_rect(child, [x + 10, y + 10, width, height].map(f64::from));
+    }
+}
+
+#[test]
+fn offsets_move_a_point_anchor_and_inset_a_stretched_one() {
+    let mut ui = Screen::new();
+    let offsets = UiAnchor::default()
+        .with_left(Length::px(5.0))
+        .with_right(Length::percent(10.0))
+        .with_top(Length::percent(10.0))
+        .with_bottom(Length::vw(1.0))
+        .with_pivot(dvec2(0.25, 1.0));
+    let point = ui.pin(None, sized(40.0, 20.0), offsets.clone().with_anchor(Anchor::Center));
+    ui.assert_rect(point, [315.0, 332.0, 40.0, 20.0]);
+    let stretched = ui.pin(None, sized(40.0, 20.0), offsets);
+    ui.assert_rect(stretched, [5.0, 60.0, 715.0, 532.0]);
+}
+
+#[test]
+fn text_comes_before_children_and_wraps_to_its_node() {
+    let mut ui = Screen::new();
+    let parent = ui.add(None, label("one two three").with_width(Length::px(200.0)));
+    let child = ui.add(parent, sized(10.0, 10.0));
+    ui.assert_rect(child, [0.0, 19.0, 10.0, 10.0]);
+    ui.edit(parent).width = Length::px(70.0);
+    ui.assert_rect(child, [0.0, 38.0, 10.0, 10.0]);
+    ui.edit(parent).text_overflow = TextOverflow::Ellipsis;
+    ui.assert_rect(child, [0.0, 19.0, 10.0, 10.0]);
+}
+
+#[test]
+fn an_anchored_label_wraps_only_when_its_parent_is_too_narrow() {
+    let mut ui = Screen::new();
+    let parent = ui.add(None, sized(300.0, 100.0));
+    let score = ui.pin(parent, label("Score 120"), UiAnchor::at(Anchor::TopRight));
+    let rect = ui.try_rect(score).unwrap();
+    assert_eq!((rect.max().x, rect.height), (300.0, 19.0));
+    ui.edit(parent).width = Length::px(60.0);
+    ui.assert_rect(score, [0.0, 0.0, 60.0, 38.0]);
+}
+
+#[test]
+fn a_node_under_something_else_is_a_root() {
+    let mut ui = Screen::new();
+    let panel = ui.add(None, sized(100.0, 100.0));
+    let folder = ui.world().spawn(modoki_ecs::ChildOf(panel));
+    let node = ui.pin(folder, element(), UiAnchor::default());
+    ui.assert_rect(node, [0.0, 0.0, 800.0, 600.0]);
+}
+
+#[test]
+fn the_deepest_tree_lays_out_and_a_deeper_node_is_refused_by_name() {
+    let mut ui = Screen::new();
+    let mut deepest = None;
+    for depth in 0..MAX_DEPTH {
+        let direction = [FlexDirection::Row, FlexDirection::Column][depth % 2];
+        let node = element().with_flex_direction(direction).with_padding(1.0);
+        deepest = Some(ui.add(deepest, node));
+    }
+    let deepest = deepest.unwrap();
+    ui.edit(deepest).text = "at the very bottom".into();
+    let too_deep = ui.add(deepest, element());
+    ui.world().set_name(too_deep, "Abyss").unwrap();
+
+    assert_eq!(ui.try_rect(deepest).unwrap().min(), dvec2(255.0, 255.0));
+    assert_eq!(ui.try_rect(too_deep), None);
+    let expected = "entity \"Abyss\" is not shown: UI may be nested at most 256 deep";
+    assert_eq!(ui.world().warnings().to_vec(), [expected]);
+}
+
+#[test]
+fn an_element_without_the_tag_warns() {
+    let mut ui = Screen::new();
+    let untagged = ui.world().spawn(element());
+    assert_eq!(ui.try_rect(untagged), None);
+    assert!(ui.world().warnings().to_vec()[0].contains("needs a RenderableUI"));
+}
