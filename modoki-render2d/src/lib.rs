@@ -1,1 +1,41 @@
-//! Modoki's renderer for 2D shapes and display lists.
+//! Draws 2D entities, and the boxes and text that a UI paints, as one [`Layer`](modoki_gpu::Layer).
+//!
+//! ```
+//! use modoki_ecs::Color;
+//! use modoki_frame::App;
+//! use modoki_gpu::{Compositor, Gpu};
+//! use modoki_paint::{Renderable2D, Sprite};
+//! use modoki_render2d::Renderer2D;
+//! use modoki_transform::Transform;
+//!
+//! let mut app = App::new();
+//! let ball = Renderable2D::new(Sprite::Circle).with_color(Color::rgb(0xff8000));
+//! app.world_mut().spawn((ball, Transform::from_xyz(32.0, 32.0, 0.0)));
+//! app.tick();
+//!
+//! let gpu = Gpu::headless()?;
+//! let mut renderer = Renderer2D::new(&gpu);
+//! let mut compositor = Compositor::new(&gpu);
+//! compositor.begin_frame((64, 64), 1.0)?;
+//! compositor.draw(&mut renderer, app.world())?;
+//! assert_eq!(compositor.read_back()?.pixel(32, 32), [255, 128, 0, 255]);
+//! # Ok::<(), modoki_gpu::GpuError>(())
+//! ```
+//!
+//! Shapes are instanced, and a frame in which nothing changed uploads nothing.
+
+#![forbid(unsafe_code)]
+
+mod atlas;
+mod atlas_texture;
+mod buffer;
+mod overlay;
+mod pipelines;
+mod pixels;
+mod plan;
+mod renderer;
+mod shapes;
+#[cfg(test)]
+mod tests;
+
+pub use renderer::Renderer2D;

@@ -1,0 +1,66 @@
+//! From logical lengths to whole physical pixels.
+
+use glam::DVec2;
+use modoki_gpu::PixelSize;
+use modoki_paint::__private::{Clip, Ink, RoundedRect};
+use modoki_paint::Rect;
+
+/// The pixel grid of the frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Screen {
+    pub size: PixelSize,
+    pub scale: f64,
+}
+
+/// A clip in physical pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct PixelClip {
+    /// Whole pixels, all on the screen.
+    pub bounds: Rect,
+    pub rounded_rect: [f32; 4],
+    /// Zero if no corner is cut.
+    pub radius: f32,
+}
+
+impl Screen {
+    pub(crate) fn physical_size(self) -> DVec2 {
+        DVec2::new(self.size.width.into(), self.size.height.into())
+    }
+
+    pub(crate) fn logical_rect(self) -> Rect {
+        Rect::from_corners(DVec2::ZERO, self.physical_size() / self.scale)
+    }
+
+    /// Rounds edges, not sizes, so that neighbours leave no gap. A hairline keeps one pixel.
+    pub(crate) fn snap(self, rect: Rect) -> Rect {
+        // Layout's sums are in `f32`: an edge that two boxes share may differ a little between
+        // them, and must not fall on both sides of a half.
+        let round = |point: DVec2| (point * self.scale + (0.5 + 1.0 / 256.0)).floor();
+        let least = DVec2::from(rect.size().cmpgt(DVec2::splat(0.05)));
+        let min = round(rect.min());
+        Rect::from_corners(min, round(rect.max()).max(min + least))
+    }
+
+    pub(crate) fn snap_rounded(self, shape: RoundedRect) -> RoundedRect {
+        RoundedRect::new(self.snap(shape.rect), shape.radius * self.scale)
+    }
+
+    pub(crate) fn clip(self, clip: Clip) -> PixelClip {
+        let screen = Rect::from_corners(DVec2::ZERO, self.physical_size());
+        let rounded = clip.corners.map(|shape| self.snap_rounded(shape));
+        PixelClip {
+            bounds: self.snap(clip.bounds).intersection(screen),
+            rounded_rect: rounded.map_or([0.0; 4], |shape| corners(shape.rect)),
+            radius: rounded.map_or(0.0, |shape| shape.radius as f32),
+        }
+    }
+}
+
+/// Left, top, right and bottom, as the shaders take a rect.
+pub(crate) fn corners(rect: Rect) -> [f32; 4] {
+    [rect.x, rect.y, rect.max().x, rect.max().y].map(|edge| edge as f32)
+}
+
+pub(crate) fn rgba(ink: Ink) -> [u8; 4] {
+    [ink.color.r, ink.color.g, ink.color.b, (ink.opacity * 255.0).round() as u8]
+}
