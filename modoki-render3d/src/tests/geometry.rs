@@ -60,7 +60,10 @@ fn a_scene_ten_thousand_kilometres_out_looks_as_it_does_at_the_origin() {
 
 #[test]
 fn the_nearer_of_two_close_and_distant_surfaces_wins_in_either_order() {
-    for order in [[0.0, 0.01], [0.01, 0.0]] {
+    // OpenGL's depth runs from -1 to 1, which throws away what reversing it gains.
+    let is_gl = testing::gpu().adapter().get_info().backend == wgpu::Backend::Gl;
+    let gap = if is_gl { 0.25 } else { 0.01 };
+    for order in [[0.0, gap], [gap, 0.0]] {
         let mut studio = Studio::untoned();
         studio.spawn((at(0.0, 0.0, 400.0), Camera::default()));
         studio.spawn((Light::ambient(9.0),));
@@ -70,4 +73,15 @@ fn the_nearer_of_two_close_and_distant_surfaces_wins_in_either_order() {
         }
         assert_eq!(middle(&studio.shoot()), [0, 255, 0]);
     }
+}
+
+#[test]
+fn size_and_visibility_are_not_passed_to_children() {
+    let (mut studio, _) = lit_studio(DVec3::ZERO);
+    let hidden = shape(Shape::Cube, 0xff0000).with_size(3.0).with_visible(false);
+    let parent = studio.spawn((at(0.0, 0.0, 0.0), hidden));
+    studio.spawn((at(0.2, 0.0, 0.0), shape(Shape::Cone, 0x40a0e0), ChildOf(parent)));
+    let image = studio.shoot();
+    assert!(middle(&image)[2] > 50);
+    assert_eq!(image, portrait(Shape::Cone, at(0.2, 0.0, 0.0)));
 }

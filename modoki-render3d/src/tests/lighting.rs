@@ -94,3 +94,15 @@ fn sixty_four_lamps_shine_and_the_weakest_beyond_that_is_dropped() {
     let is_dark = |&index: &u32| floor_at(&image, place(index).0, place(index).1) < 50;
     assert_eq!((0..65).filter(is_dark).collect::<Vec<_>>(), [weakest]);
 }
+
+#[test]
+fn sixteen_ambient_lights_add_up_and_the_weakest_beyond_that_is_dropped() {
+    let (mut studio, ..) = Studio::over_floor();
+    studio.spawn((Light::ambient(0.1).with_color(Color::rgb(0xff0000)),));
+    for count in 1..=16 {
+        studio.spawn((Light::ambient(0.1).with_color(Color::rgb(0x00ff00)),));
+        let red = if count < 16 { encoded(0.1 * AMBIENT_GAIN) } else { 0 };
+        let green = encoded(f64::from(count) * 0.1 * AMBIENT_GAIN);
+        assert_near(middle(&studio.shoot()), [red, green, 0]);
+    }
+}

@@ -141,3 +141,43 @@ fn each_of_several_lights_casts_its_own_shadow() {
     assert_eq!(dark(17, 32), [false, true, false]);
     assert_eq!(dark(32, 17), [false, false, true]);
 }
+
+#[test]
+fn a_plane_casts_only_when_lit_from_behind_and_a_mirrored_one_does_the_same() {
+    for (pitch, casts) in [(-FRAC_PI_2, false), (FRAC_PI_2, true)] {
+        for width in [1.0, -1.0] {
+            let (mut studio, ..) = Studio::over_floor();
+            let pose = turned(at(0.0, 3.0, 0.0), pitch, 0.0, 0.0).with_scale([width, 1.0, 1.0]);
+            studio.spawn((pose, shape(Shape::Plane, 0xffffff)));
+            studio.spawn((slanting_sun(),));
+            assert_eq!(is_shadowed(&mut studio), casts, "pitch {pitch}, width {width}");
+        }
+    }
+}
+
+#[test]
+fn the_weakest_of_nine_lights_shines_without_a_shadow() {
+    let (mut studio, ..) = Studio::over_floor();
+    studio.spawn(floating_cube(0.0));
+    let light = |color| slanting_sun().with_color(Color::rgb(color)).with_shadow_map_size(512);
+    studio.spawn((light(0x0000ff),));
+    for _ in 0..7 {
+        studio.spawn((light(0xff0000),));
+    }
+    assert_eq!(studio.shoot().pixel(47, 32), [0, 0, 0, 255]);
+    studio.spawn((light(0xff0000),));
+    let [red, _, blue, _] = studio.shoot().pixel(47, 32);
+    assert!(red == 0 && blue > 100, "{red}, {blue}");
+}
+
+#[test]
+fn maps_that_do_not_fit_together_shrink_with_one_warning_and_still_cast() {
+    let (mut studio, ..) = Studio::over_floor();
+    studio.spawn(floating_cube(0.0));
+    studio.spawn((slanting_sun(),));
+    assert!(is_shadowed(&mut studio) && studio.warnings().is_empty());
+    studio.spawn((slanting_sun().with_shadow_map_size(8192),));
+    assert!(is_shadowed(&mut studio) && is_shadowed(&mut studio));
+    let warnings = studio.warnings();
+    assert!(matches!(&warnings[..], [only] if only.contains("shadowMapSize")), "{warnings:?}");
+}
