@@ -1,0 +1,116 @@
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::{FileError, FileErrorKind};
+
+/// The most bytes that a file may have: 512 MB.
+pub const MAX_FILE_SIZE: u64 = 512 << 20;
+
+/// Reads a whole file. One that is over [`MAX_FILE_SIZE`] is refused without being read.
+pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
+    let path = path.as_ref();
+    let read = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > MAX_FILE_SIZE {
+            return Ok(None);
+        }
+        // A pipe or a device has no size, and may have no end.
+        let mut bytes = Vec::with_capacity(size as usize);
+        let length = file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+        Ok((length as u64 <= MAX_FILE_SIZE).then_some(bytes))
+    };
+    match read() {
+        Ok(bytes) => bytes.ok_or_else(|| FileError::new(path, FileErrorKind::TooLarge)),
+        Err(error) => Err(FileError::new(path, FileErrorKind::Read(error))),
+    }
+}
+
+/// Replaces a file's contents, so that a crash or a full disk leaves either the old or the new.
+///
+/// It makes missing folders, keeps the file's permissions, and follows a symbolic link. A pipe or
+/// a device is written to directly.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), FileError> {
+    let path = path.as_ref();
+    replace(path, bytes).map_err(|error| FileError::new(path, FileErrorKind::Write(error)))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    let target = match &old {
+        Some(old) if old.is_file() => fs::canonicalize(path)?,
+        Some(_) => return fs::write(path, bytes),
+        None => path.to_owned(),
+    };
+    if let Some(folder) = target.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let (mut file, temporary) = create_beside(&target)?;
+    let written = file
+        .write_all(bytes)
+        .and_then(|()| old.map_or(Ok(()), |old| file.set_permissions(old.permissions())))
+        .and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&temporary, &target)).inspect_err(|_| {
+        // The error that matters is the first.
+        let _ = fs::remove_file(&temporary);
+    })
+}
+
+/// A rename is atomic only within one file system, so the new file is made in the same folder.
+fn create_beside(target: &Path) -> io::Result<(File, PathBuf)> {
+    let mut attempt = 0_u32;
+    loop {
+        let path = target.with_file_name(format!(".modoki-{}-{attempt}.tmp", std::process::id()));
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
+            created => return Ok((created?, path)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_makes_folders_replaces_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saves/slot one.json");
+        write_atomically(&path, b"old").unwrap();
+        write_atomically(&path, b"new").unwrap();
+        assert_eq!(read_file(&path).unwrap(), b"new");
+        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_write_keeps_a_link_and_the_permissions() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+
+        let folder = tempfile::tempdir().unwrap();
+        let [real, link] = ["real", "link"].map(|name| folder.path().join(name));
+        fs::write(&real, "old").unwrap();
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&real, &link).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&real).unwrap(), b"new");
+        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn errors_name_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("huge.json");
+        assert!(read_file(&path).unwrap_err().is_not_found());
+
+        File::create(&path).unwrap().set_len(MAX_FILE_SIZE + 1).unwrap();
+        let message = read_file(&path).unwrap_err().to_string();
+        assert!(message.ends_with("huge.json is over the limit of 512 MB a file"), "{message}");
+
+        let message = write_atomically(path.join("inside"), b"").unwrap_err().to_string();
+        assert!(message.starts_with("cannot write") && message.contains("inside"), "{message}");
+    }
+}

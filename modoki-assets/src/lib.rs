@@ -1,0 +1,20 @@
+//! Reads a project's files as people save them, and writes them so that a crash loses nothing.
+//!
+//! ```
+//! use std::collections::BTreeMap;
+//!
+//! let typed = b"\xEF\xBB\xBF{ \"lives\": 3, /* for now */ }";
+//! let settings: BTreeMap<String, u32> = modoki_assets::parse_json("settings.json", typed)?;
+//! assert_eq!(settings["lives"], 3);
+//! # Ok::<(), modoki_assets::FileError>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod error;
+mod file;
+mod json;
+mod text;
+
+pub use error::{FileError, FileErrorKind};
+pub use file::{MAX_FILE_SIZE, read_file, write_atomically};
+pub use json::{parse_json, read_json};
