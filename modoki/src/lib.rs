@@ -1,1 +1,77 @@
-//! An ECS game engine whose runs repeat exactly.
+//! An ECS game engine for 2D and 3D games, whose runs repeat exactly.
+//!
+//! A game is a project folder of scenes, and a small crate that adds components and systems:
+//!
+//! ```no_run
+//! use modoki::prelude::*;
+//!
+//! /// Turns an entity about its Y axis.
+//! #[derive(Component, Clone, Default)]
+//! struct Spin {
+//!     /// Radians per second.
+//!     #[field(range = -10.0..=10.0)]
+//!     speed: f64,
+//! }
+//!
+//! fn spin(mut spinners: Query<(&mut Transform, &Spin)>, time: Res<Time>) {
+//!     for (mut transform, spin) in &mut spinners {
+//!         transform.rotation.y += spin.speed * time.delta;
+//!     }
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     modoki::run(Game::new("spinner").setup(|app| {
+//!         app.register::<Spin>().add_system(Priority::GAME, spin);
+//!     }))
+//! }
+//! ```
+//!
+//! Each module here is a crate of its own, and works without the others.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `2d` (default) | shapes and canvases |
+//! | `3d` (default) | cameras, lights and meshes |
+//! | `ui` (default) | flexbox nodes and text |
+//! | `unstable-wgpu` | the wgpu objects that a layer draws with; outside the stability promise |
+#![forbid(unsafe_code)]
+
+mod cli;
+mod config;
+mod dump;
+mod error;
+mod game;
+mod host;
+mod launch;
+pub mod prelude;
+mod project;
+
+pub use cli::run;
+pub use dump::Dump;
+pub use error::Error;
+pub use game::Game;
+pub use launch::EnginePlugin;
+#[cfg(feature = "3d")]
+pub use modoki_model as model;
+#[cfg(feature = "2d")]
+pub use modoki_paint as paint;
+pub use modoki_transform::glam;
+#[cfg(feature = "ui")]
+pub use modoki_ui as ui;
+pub use {
+    log, modoki_assets as assets, modoki_frame as frame, modoki_gpu as gpu, modoki_scene as scene,
+    modoki_transform as transform,
+};
+
+/// Entities, components, queries and systems: the crate `modoki-ecs`.
+pub mod ecs {
+    // These shadow the derives of the same names, so that a game needs only this crate.
+    pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
+    pub use modoki_ecs::*;
+}
+
+/// For Modoki's own programs. Outside the stability promise.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::cli::{dispatch, stock_commands};
+}

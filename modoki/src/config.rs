@@ -1,0 +1,116 @@
+//! `project.config.json`.
+
+use std::path::Path;
+
+use modoki_assets::{FileError, read_json};
+use modoki_ecs::__private::nearest;
+use modoki_ecs::{FieldValue, Value, ValueError};
+
+/// The newest `formatVersion` that this release reads.
+const FORMAT_VERSION: u32 = 1;
+
+/// The settings that affect a running game. A wrong one warns, and keeps its default.
+#[derive(Clone, Debug)]
+pub(crate) struct Config {
+    pub(crate) name: Option<String>,
+    /// The GUID or name of the first included entry of `content.scenes`.
+    pub(crate) start_scene: Option<String>,
+    pub(crate) target_fps: u32,
+    #[cfg(feature = "3d")]
+    pub(crate) settings_3d: modoki_model::Settings3D,
+    pub(crate) warnings: Vec<String>,
+}
+
+#[derive(FieldValue, Clone)]
+struct ListedScene {
+    guid: String,
+    include: bool,
+}
+
+impl Default for ListedScene {
+    fn default() -> Self {
+        Self { guid: String::new(), include: true }
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            name: None,
+            start_scene: None,
+            target_fps: 60,
+            #[cfg(feature = "3d")]
+            settings_3d: Default::default(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Config {
+    pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
+        let json: Value = read_json(path)?;
+        if json.as_record().is_none() {
+            return Err(FileError::content(path, ValueError::new("an object", &json).to_string()));
+        }
+        let mut reader = Reader { path, json: &json, warnings: Vec::new() };
+        if let Some(newer) = reader.get::<u32>("formatVersion").filter(|&it| it > FORMAT_VERSION) {
+            let refusal = format!(
+                "it has formatVersion {newer}, and this release reads up to {FORMAT_VERSION}; \
+                 update Modoki"
+            );
+            return Err(FileError::content(path, refusal));
+        }
+
+        let mut config = Self::default();
+        reader.set("app.appName", &mut config.name);
+        let listed: Vec<ListedScene> = reader.get("content.scenes").unwrap_or_default();
+        config.start_scene = listed.into_iter().find(|scene| scene.include).map(|scene| scene.guid);
+        reader.set("rendering.targetFps", &mut config.target_fps);
+        #[cfg(feature = "3d")]
+        {
+            let settings = &mut config.settings_3d;
+            reader.set("rendering.three.toneMapping", &mut settings.tone_mapping);
+            reader.set("rendering.three.exposure", &mut settings.exposure);
+            reader.set("rendering.three.shadows", &mut settings.shadows);
+            reader.set("rendering.three.antialias", &mut settings.antialias);
+        }
+        config.warnings = reader.warnings;
+        Ok(config)
+    }
+}
+
+struct Reader<'a> {
+    path: &'a Path,
+    json: &'a Value,
+    warnings: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn set<T: FieldValue>(&mut self, key: &str, setting: &mut T) {
+        if let Some(value) = self.get(key) {
+            *setting = value;
+        }
+    }
+
+    fn get<T: FieldValue>(&mut self, key: &str) -> Option<T> {
+        let mut value = self.json;
+        for step in key.split('.') {
+            let Some(section) = value.as_record() else {
+                self.warn(format!("above `{key}`: {}", ValueError::new("an object", value)));
+                return None;
+            };
+            // Configs hold keys for other tools, so only one that looks misspelled is reported.
+            let Some(inner) = section.get(step) else {
+                let typed = nearest(step, section.iter().map(|(key, _)| key))?;
+                self.warn(format!("unknown key `{typed}`; did you mean `{step}`?"));
+                return None;
+            };
+            value = inner;
+        }
+        T::from_value(value).map_err(|error| self.warn(format!("`{key}`: {error}"))).ok()
+    }
+
+    fn warn(&mut self, message: String) {
+        self.warnings.push(format!("{}: {message}", self.path.display()));
+    }
+}

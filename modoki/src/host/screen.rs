@@ -1,0 +1,95 @@
+//! Draws an app's layers from its frame callbacks.
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+use modoki_ecs::World;
+use modoki_frame::{App, Frame, FramePriority, Viewport};
+use modoki_gpu::{Compositor, Gpu, GpuError, Image, Layer, PixelSize, WindowSurface};
+
+/// After every layer, an editor's included.
+const PRESENT: FramePriority = FramePriority(1000);
+
+pub(super) enum Output {
+    Picture(PixelSize),
+    Window(Box<WindowSurface>),
+}
+
+/// The compositor that the callbacks share.
+#[derive(Clone)]
+pub(super) struct Screen(Rc<RefCell<Shared>>);
+
+pub(super) struct Shared {
+    compositor: Compositor,
+    pub(super) output: Output,
+    /// The first thing that went wrong in the last frame.
+    pub(super) fault: Option<GpuError>,
+}
+
+impl Screen {
+    /// Makes `app` draw on `gpu`, in place of any screen that it had.
+    pub(super) fn attach(app: &mut App, gpu: &Gpu, output: Output) -> Self {
+        let shared = Shared { compositor: Compositor::new(gpu), output, fault: None };
+        let screen = Self(Rc::new(RefCell::new(shared)));
+        screen.add_step(app, "engine.beginFrame", FramePriority::RENDER_3D - 1, Shared::begin);
+        #[cfg(feature = "3d")]
+        screen.add_layer(app, FramePriority::RENDER_3D, modoki_render3d::Renderer3D::new());
+        #[cfg(feature = "2d")]
+        screen.add_layer(app, FramePriority::RENDER_2D, modoki_render2d::Renderer2D::new(gpu));
+        screen.add_step(app, "engine.present", PRESENT, Shared::present);
+        screen
+    }
+
+    #[cfg_attr(not(any(feature = "2d", feature = "3d")), expect(dead_code))]
+    fn add_layer(&self, app: &mut App, priority: FramePriority, mut layer: impl Layer + 'static) {
+        let key = format!("engine.render{}", layer.name());
+        self.add_step(app, &key, priority, move |it, world| it.compositor.draw(&mut layer, world));
+    }
+
+    fn add_step(
+        &self,
+        app: &mut App,
+        key: &str,
+        priority: FramePriority,
+        mut step: impl FnMut(&mut Shared, &mut World) -> Result<(), GpuError> + 'static,
+    ) {
+        let screen = self.clone();
+        app.add_frame_callback(key.to_owned(), priority, move |world: &mut World, _: &Frame| {
+            let shared = &mut *screen.shared();
+            step(shared, world).inspect_err(|error| {
+                shared.fault.get_or_insert_with(|| error.clone());
+            })
+        });
+    }
+
+    pub(super) fn shared(&self) -> RefMut<'_, Shared> {
+        self.0.borrow_mut()
+    }
+
+    /// The last frame. One that lacks a layer is an error, so that nobody takes it for the truth.
+    pub(super) fn picture(&self) -> Result<Image, GpuError> {
+        let shared = self.shared();
+        shared.fault.clone().map_or_else(|| shared.compositor.read_back(), Err)
+    }
+}
+
+impl Shared {
+    fn begin(&mut self, world: &mut World) -> Result<(), GpuError> {
+        self.fault = None;
+        let size = match &self.output {
+            Output::Picture(size) => *size,
+            Output::Window(surface) => surface.size(),
+        };
+        let scale_factor =
+            world.resource().map_or(1.0, |viewport: &Viewport| viewport.scale_factor);
+        self.compositor.begin_frame(size, scale_factor)
+    }
+
+    fn present(&mut self, world: &mut World) -> Result<(), GpuError> {
+        world.insert_resource(self.compositor.stats());
+        match &mut self.output {
+            Output::Picture(_) => Ok(()),
+            Output::Window(surface) => self.compositor.present(surface),
+        }
+    }
+}

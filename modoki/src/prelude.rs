@@ -1,0 +1,20 @@
+//! What most games need: `use modoki::prelude::*`.
+
+pub use std::process::ExitCode;
+
+// These shadow the derives of the same names in the glob below.
+pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
+pub use modoki_ecs::prelude::*;
+pub use modoki_frame::{
+    App, Axis, IntoSystemConfig, Paused, Plugin, Priority, Rotate3D, Time, Viewport,
+};
+#[cfg(feature = "3d")]
+pub use modoki_model::{Camera, Light, Renderable3DPrimitive, Shape};
+#[cfg(feature = "2d")]
+pub use modoki_paint::{Canvas2D, Renderable2D, Sprite};
+pub use modoki_transform::glam::{DQuat, DVec2, DVec3};
+pub use modoki_transform::{Poses, PosesMut, Transform};
+#[cfg(feature = "ui")]
+pub use modoki_ui::{Anchor, Length, RenderableUi, UiAnchor, UiElement};
+
+pub use crate::Game;
