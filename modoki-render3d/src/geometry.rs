@@ -32,14 +32,17 @@ impl MeshPipelines {
     pub(crate) fn new(
         device: &wgpu::Device,
         program: &Program,
-        cull: wgpu::Face,
+        cull_mode: Option<wgpu::Face>,
         variant: &Variant<'_>,
     ) -> Self {
         Self([wgpu::FrontFace::Ccw, wgpu::FrontFace::Cw].map(|front_face| {
-            let primitive =
-                wgpu::PrimitiveState { front_face, cull_mode: Some(cull), ..Default::default() };
+            let primitive = wgpu::PrimitiveState { front_face, cull_mode, ..Default::default() };
             program.pipeline(device, &Variant { buffers: BUFFERS, primitive, ..variant.clone() })
         }))
+    }
+
+    pub(crate) fn suiting(&self, key: BatchKey) -> &wgpu::RenderPipeline {
+        &self.0[usize::from(key.mirrored)]
     }
 }
 
@@ -85,16 +88,16 @@ impl Geometry {
         }
     }
 
-    /// Makes one draw call for each batch that `include` accepts.
-    pub(crate) fn draw(
+    /// Makes one draw call for each batch that is given a pipeline.
+    pub(crate) fn draw<'p>(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
-        pipelines: &MeshPipelines,
         stats: &mut FrameStats,
-        include: impl Fn(BatchKey) -> bool,
+        pipeline_for: impl Fn(BatchKey) -> Option<&'p wgpu::RenderPipeline>,
     ) {
-        for batch in self.0.iter().filter(|batch| batch.count > 0 && include(batch.key)) {
-            pass.set_pipeline(&pipelines.0[usize::from(batch.key.mirrored)]);
+        for batch in self.0.iter().filter(|batch| batch.count > 0) {
+            let Some(pipeline) = pipeline_for(batch.key) else { continue };
+            pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, batch.mesh.vertices.slice(..));
             pass.set_vertex_buffer(1, batch.instances.slice(..));
             pass.set_index_buffer(batch.mesh.indices.slice(..), wgpu::IndexFormat::Uint32);

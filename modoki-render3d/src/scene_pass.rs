@@ -131,7 +131,7 @@ impl ScenePass {
                 multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
                 ..Variant::default()
             };
-            (samples, MeshPipelines::new(device, &self.program, wgpu::Face::Back, &variant))
+            (samples, MeshPipelines::new(device, &self.program, Some(wgpu::Face::Back), &variant))
         });
         self.bind_group.take_if(|(made_for, _)| made_for != atlas);
         let (_, bind_group) = self.bind_group.get_or_insert_with(|| {
@@ -147,7 +147,7 @@ impl ScenePass {
 
         let mut pass = targets.begin_pass(frame.encoder, background);
         pass.set_bind_group(0, &*bind_group, &[]);
-        geometry.draw(&mut pass, pipelines, frame.stats, |_| true);
+        geometry.draw(&mut pass, frame.stats, |key| Some(pipelines.suiting(key)));
         &targets.picture
     }
 }

@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use modoki_gpu::{LayerFrame, PixelSize};
+use modoki_model::Shape;
 
+use crate::batch::BatchKey;
 use crate::geometry::{Geometry, MeshPipelines};
 use crate::resources::{
     DEPTH_FORMAT, Program, Target, Uniform, Variant, render_target, size_of_view,
@@ -23,7 +25,7 @@ struct CasterView {
 pub(crate) struct ShadowPass {
     program: Program,
     /// Compiled when a light first casts a shadow.
-    pipelines: Option<MeshPipelines>,
+    pipelines: Option<CasterPipelines>,
     views: Uniform,
     bind_group: wgpu::BindGroup,
     atlas: wgpu::TextureView,
@@ -77,12 +79,8 @@ impl ShadowPass {
         if size != held {
             self.atlas = new_atlas(device, size);
         }
-        let pipelines = self.pipelines.get_or_insert_with(|| {
-            let depth = Some(wgpu::CompareFunction::Less);
-            let variant = Variant { vertex: "place", depth, ..Variant::default() };
-            // With only back faces in the map, a lit surface cannot shadow itself.
-            MeshPipelines::new(device, &self.program, wgpu::Face::Front, &variant)
-        });
+        let pipelines =
+            self.pipelines.get_or_insert_with(|| CasterPipelines::new(device, &self.program));
 
         let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("shadows"),
@@ -101,8 +99,29 @@ impl ShadowPass {
             pass.set_viewport(x, y, width, height, 0.0, 1.0);
             pass.set_scissor_rect(x as u32, y as u32, width as u32, height as u32);
             pass.set_bind_group(0, &self.bind_group, &[(index * size_of::<CasterView>()) as u32]);
-            geometry.draw(&mut pass, pipelines, frame.stats, |key| key.casts_shadows);
+            geometry.draw(&mut pass, frame.stats, |key| pipelines.suiting(key));
         }
+    }
+}
+
+struct CasterPipelines {
+    /// With back faces alone, light would leak under whatever stands on the ground.
+    solid: MeshPipelines,
+    /// A sheet that faces the light lets it through, as in three.js, and scenes rely on that.
+    sheet: MeshPipelines,
+}
+
+impl CasterPipelines {
+    fn new(device: &wgpu::Device, program: &Program) -> Self {
+        let depth = Some(wgpu::CompareFunction::Less);
+        let variant = Variant { vertex: "place", depth, ..Variant::default() };
+        let culling = |face| MeshPipelines::new(device, program, face, &variant);
+        Self { solid: culling(None), sheet: culling(Some(wgpu::Face::Front)) }
+    }
+
+    fn suiting(&self, key: BatchKey) -> Option<&wgpu::RenderPipeline> {
+        let pipelines = if key.shape == Shape::Plane { &self.sheet } else { &self.solid };
+        key.casts_shadows.then(|| pipelines.suiting(key))
     }
 }
 

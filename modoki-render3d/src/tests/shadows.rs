@@ -45,16 +45,38 @@ fn a_shadow_needs_the_project_the_light_the_caster_and_the_receiver_to_agree() {
 }
 
 #[test]
-fn a_lit_floor_does_not_shadow_itself() {
+fn a_thin_slab_does_not_shadow_itself_at_any_angle_even_without_bias() {
     let (mut studio, ..) = Studio::over_floor();
-    studio.spawn((
-        at(0.0, 0.2, 0.0).with_scale(DVec3::new(20.0, 0.3, 20.0)),
-        shape(Shape::Cube, 0xffffff),
-    ));
-    let sun = studio.spawn((slanting_sun(),));
-    let with_shadows = studio.shoot();
-    studio.edit::<Light>(sun, |light| light.cast_shadow = false);
-    assert_eq!(differing(&with_shadows, &studio.shoot(), 0), 0);
+    studio.spawn((at(0.0, 0.2, 0.0).with_scale([20.0, 0.001, 20.0]), shape(Shape::Cube, 0xffffff)));
+    let lamp = studio.spawn((Transform::default(),));
+    for light in [Light::directional(2.0), Light::spot(200.0)] {
+        let light = light.with_target([0.0, 0.2, 0.0]).with_shadow_map_size(512);
+        let light = light.with_shadow_bias(0.0).with_shadow_normal_bias(0.0);
+        for place in [at(0.0, 9.0, 0.0), at(-6.0, 6.0, 3.0), at(5.0, 1.0, -8.0)] {
+            let [plain, shadowed] = [false, true].map(|casts| {
+                let light = light.clone().with_cast_shadow(casts);
+                studio.world().insert(lamp, (place, light)).unwrap();
+                studio.shoot()
+            });
+            assert!(middle(&plain)[0] > 30);
+            assert_eq!(differing(&plain, &shadowed, 0), 0, "{place:?}, {:?}", light.light_type);
+        }
+    }
+}
+
+#[test]
+fn no_light_leaks_between_a_standing_cube_and_its_shadow() {
+    for light in [Light::directional(2.0), Light::spot(300.0)] {
+        let (mut studio, camera, _) = Studio::over_floor();
+        // A pixel is 0.02 wide, and the cube's shaded side is just left of the middle one.
+        studio.edit::<Camera>(camera, |camera| camera.ortho_size = 0.65);
+        studio.spawn((at(-0.511, 0.5, 0.0), shape(Shape::Cube, 0xffffff)));
+        let light = light.with_target([-0.5, 0.5, 0.0]).with_cast_shadow(true);
+        studio.spawn((at(-7.0, 7.0, 0.0), light));
+        let image = studio.shoot();
+        assert!(image.pixel(30, 32)[0] > 100, "the cube's top is lit");
+        assert_eq!([32, 33, 34, 40].map(|x| image.pixel(x, 32)[0]), [0; 4]);
+    }
 }
 
 #[test]
