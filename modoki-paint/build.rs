@@ -38,6 +38,9 @@ const KEPT: &[RangeInclusive<u32>] = &[
     0xFFFD..=0xFFFD, // the replacement character
 ];
 
+/// The box that stands for a character that the font lacks.
+const MISSING_GLYPH: u16 = 0;
+
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -64,6 +67,7 @@ fn trim(font: &[u8]) -> Vec<u8> {
     let mut pending: Vec<u16> =
         (0..face.number_of_glyphs()).filter(|glyph| !unwanted.contains(glyph)).collect();
     pending.extend(characters.values());
+    pending.push(MISSING_GLYPH);
     let mut kept = BTreeMap::new();
     while let Some(glyph) = pending.pop() {
         let (bytes, components) = outline(glyph);

@@ -4,7 +4,8 @@ use cosmic_text::fontdb::{Database, ID, Query, Source};
 use cosmic_text::skrifa::instance::{LocationRef, Size};
 use cosmic_text::skrifa::{FontRef, MetadataProvider};
 use cosmic_text::{
-    Attrs, AttrsList, BidiParagraphs, CacheKeyFlags, FontSystem, ShapeLine, Shaping, Weight,
+    Attrs, AttrsList, BidiParagraphs, CacheKeyFlags, FeatureTag, FontSystem, ShapeLine, Shaping,
+    Weight,
 };
 
 use super::shaped::LineMetrics;
@@ -48,22 +49,23 @@ impl Fonts {
         if style.style == FontStyle::Italic {
             attrs = attrs.cache_key_flags(CacheKeyFlags::FAKE_ITALIC);
         }
+        if style.letter_spacing != 0.0 {
+            // Letters joined into one glyph could not be spaced apart.
+            attrs.font_features.disable(FeatureTag::STANDARD_LIGATURES);
+        }
         let metrics = self.line_metrics(&attrs, &style);
         let attrs = AttrsList::new(&attrs);
+        let mut shape_line = |line| {
+            ShapeLine::new(&mut self.system, line, &attrs, Shaping::Advanced, SPACES_PER_TAB)
+        };
+        let ellipsis = style.ellipsis.then(|| shape_line("…"));
         let paragraphs = text
             .lines()
             .flat_map(|line| BidiParagraphs::new(line).chain(line.is_empty().then_some("")))
-            .take(style.max_lines.unwrap_or(usize::MAX))
-            .map(|paragraph| {
-                ShapeLine::new(
-                    &mut self.system,
-                    paragraph,
-                    &attrs,
-                    Shaping::Advanced,
-                    SPACES_PER_TAB,
-                )
-            });
-        ShapedText::new(paragraphs.collect(), style, metrics)
+            // One past the limit tells that the text was cut.
+            .take(style.max_lines.map_or(usize::MAX, |lines| lines.saturating_add(1)))
+            .map(shape_line);
+        ShapedText::new(paragraphs.collect(), ellipsis, style, metrics)
     }
 
     /// How many texts have been shaped so far.

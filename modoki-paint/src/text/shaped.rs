@@ -1,6 +1,5 @@
 use cosmic_text::{
-    Align, CacheKeyFlags, Ellipsize, EllipsizeHeightLimit, Hinting, LayoutLine, ShapeBuffer,
-    ShapeLine, Wrap,
+    Align, CacheKeyFlags, Ellipsize, Hinting, LayoutGlyph, LayoutLine, ShapeBuffer, ShapeLine, Wrap,
 };
 use glam::Vec2;
 
@@ -38,6 +37,8 @@ pub(super) struct LineMetrics {
 /// Text whose glyphs are chosen, ready to be broken into lines at any width.
 pub struct ShapedText {
     paragraphs: Vec<ShapeLine>,
+    /// The glyph that ends a cut line, if the style asks for one.
+    ellipsis: Option<LayoutGlyph>,
     style: TextStyle,
     metrics: LineMetrics,
     /// The size when nothing wraps, which answers most of what a layout asks.
@@ -45,8 +46,16 @@ pub struct ShapedText {
 }
 
 impl ShapedText {
-    pub(super) fn new(paragraphs: Vec<ShapeLine>, style: TextStyle, metrics: LineMetrics) -> Self {
-        let mut text = Self { paragraphs, style, metrics, widest: Vec2::ZERO };
+    pub(super) fn new(
+        paragraphs: Vec<ShapeLine>,
+        ellipsis: Option<ShapeLine>,
+        style: TextStyle,
+        metrics: LineMetrics,
+    ) -> Self {
+        let ellipsis = ellipsis.and_then(|ellipsis| {
+            break_lines(&ellipsis, style.size, None, Wrap::None).pop()?.glyphs.pop()
+        });
+        let mut text = Self { paragraphs, ellipsis, style, metrics, widest: Vec2::ZERO };
         text.widest = text.size_within(None);
         text
     }
@@ -98,31 +107,71 @@ impl ShapedText {
     }
 
     fn for_each_line(&self, width: Option<f32>, mut visit: impl FnMut(&LayoutLine)) {
-        let (mut scratch, mut lines) = (ShapeBuffer::default(), Vec::new());
-        let mut lines_left = self.style.max_lines.unwrap_or(usize::MAX);
-        for paragraph in &self.paragraphs {
-            if lines_left == 0 {
-                break;
+        let width = width.map(|width| width + WIDTH_SLACK);
+        let max_lines = self.style.max_lines.unwrap_or(usize::MAX);
+        // A lone line shows as much as fits, and so is cut inside a word.
+        let wrap = if self.ellipsis.is_some() && max_lines == 1 { Wrap::None } else { Wrap::Word };
+        let lines = self.paragraphs.iter().flat_map(|paragraph| {
+            let lines = break_lines(paragraph, self.style.size, width, wrap);
+            lines.into_iter().map(|line| (line, paragraph.rtl))
+        });
+        let mut lines = lines.peekable();
+        for number in 1..=max_lines {
+            let Some((mut line, right_to_left)) = lines.next() else { break };
+            let room = width.unwrap_or(f32::INFINITY);
+            if let Some(ellipsis) = &self.ellipsis
+                && (line.w > room || number == max_lines && lines.peek().is_some())
+            {
+                end_with(&mut line, ellipsis, room, right_to_left);
             }
-            let ellipsize = match self.style.max_lines {
-                Some(_) if self.style.ellipsis => {
-                    Ellipsize::End(EllipsizeHeightLimit::Lines(lines_left))
-                }
-                _ => Ellipsize::None,
-            };
-            paragraph.layout_to_buffer(
-                &mut scratch,
-                self.style.size,
-                width.map(|width| width + WIDTH_SLACK),
-                Wrap::Word,
-                ellipsize,
-                Some(Align::Left),
-                &mut lines,
-                None,
-                Hinting::Disabled,
-            );
-            lines.iter().take(lines_left).for_each(&mut visit);
-            lines_left = lines_left.saturating_sub(lines.len());
+            visit(&line);
         }
+    }
+}
+
+/// The lines of one paragraph, each starting at an x of zero.
+fn break_lines(
+    paragraph: &ShapeLine,
+    size: f32,
+    width: Option<f32>,
+    wrap: Wrap,
+) -> Vec<LayoutLine> {
+    let mut lines = Vec::new();
+    paragraph.layout_to_buffer(
+        &mut ShapeBuffer::default(),
+        size,
+        width,
+        wrap,
+        // Its own ellipsis keeps the space that a line was broken at, and knows one paragraph only.
+        Ellipsize::None,
+        Some(Align::Left),
+        &mut lines,
+        None,
+        Hinting::Disabled,
+    );
+    for line in &mut lines {
+        start_at(&mut line.glyphs, 0.0);
+    }
+    lines
+}
+
+/// Drops glyphs from the end of `line` until `ellipsis` fits within `room`, and puts it there.
+fn end_with(line: &mut LayoutLine, ellipsis: &LayoutGlyph, room: f32, right_to_left: bool) {
+    let whole = line.w;
+    let reach =
+        |glyph: &LayoutGlyph| if right_to_left { whole - glyph.x } else { glyph.x + glyph.w };
+    line.glyphs.retain(|glyph| reach(glyph) + ellipsis.w <= room);
+    let kept = line.glyphs.iter().map(reach).fold(0.0, f32::max);
+    if right_to_left {
+        start_at(&mut line.glyphs, ellipsis.w);
+    }
+    line.glyphs.push(LayoutGlyph { x: if right_to_left { 0.0 } else { kept }, ..ellipsis.clone() });
+    line.w = kept + ellipsis.w;
+}
+
+fn start_at(glyphs: &mut [LayoutGlyph], x: f32) {
+    let left = glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
+    for glyph in glyphs {
+        glyph.x += x - left;
     }
 }

@@ -1,5 +1,6 @@
 use cosmic_text::skrifa::instance::{LocationRef, Size};
 use cosmic_text::skrifa::outline::pen::PathElement;
+use cosmic_text::skrifa::string::StringId;
 use cosmic_text::skrifa::{FontRef, MetadataProvider};
 
 use super::fonts::{BOLD, REGULAR};
@@ -34,6 +35,15 @@ fn trimming_leaves_every_kept_character_as_it_was() {
 }
 
 #[test]
+fn each_face_carries_its_copyright_and_licence() {
+    for face in [REGULAR, BOLD].map(|data| FontRef::new(data).unwrap()) {
+        let text = |id| face.localized_strings(id).english_or_first().unwrap().to_string();
+        assert!(text(StringId::COPYRIGHT_NOTICE).contains("Bitstream, Inc."));
+        assert!(text(StringId::LICENSE_DESCRIPTION).contains("Permission is hereby granted"));
+    }
+}
+
+#[test]
 fn the_default_font_draws_the_scripts_and_symbols_that_the_manual_lists() {
     let fonts = Fonts::default();
     let words =
@@ -46,6 +56,23 @@ fn the_default_font_draws_the_scripts_and_symbols_that_the_manual_lists() {
             }
         }
     }
+}
+
+#[test]
+fn a_character_that_the_font_lacks_draws_as_a_box() {
+    for weight in [FontWeight::Normal, FontWeight::Bold] {
+        let glyphs = placed("日本", TextStyle { weight, ..TextStyle::new(20.0) }, 500.0);
+        assert!(Fonts::default().rasterize(glyphs[0].shape, 20.0, 0.0).is_some());
+        assert!(glyphs[1].position.x > 10.0);
+    }
+}
+
+#[test]
+fn spaced_letters_form_no_ligature() {
+    let count = |letter_spacing| {
+        placed("office", TextStyle { letter_spacing, ..TextStyle::new(20.0) }, 500.0).len()
+    };
+    assert_eq!((count(0.0), count(2.0)), (4, 6));
 }
 
 #[test]
@@ -102,6 +129,26 @@ fn a_line_limit_cuts_the_text_and_may_mark_the_cut() {
         let last = *placed("one two three four five six seven", style, 80.0).last().unwrap();
         assert_eq!(last.position.y, 19.0 + 15.0);
         assert_eq!(last.shape == ellipsis, marked);
+    }
+}
+
+#[test]
+fn a_cut_line_looks_like_its_kept_text_and_an_ellipsis() {
+    let plain = TextStyle::new(16.0);
+    let look = |mut glyphs: Vec<PlacedGlyph>| {
+        glyphs.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        glyphs.iter().map(|it| (it.shape, (it.position * 8.0).round())).collect::<Vec<_>>()
+    };
+    for (text, max_lines, kept) in [
+        ("mmm nnn mmm", 2, "mmm\nnnn…"),
+        ("mmm\nnnn", 1, "mmm…"),
+        ("nn mmmmmmm", 1, "nn mm…"),
+        ("mmm nnn", 2, "mmm\nnnn"),
+        ("שש ששששששש", 1, "שש ששש…"),
+    ] {
+        let width = width_of(kept, plain) + 1.0;
+        let style = TextStyle { max_lines: Some(max_lines), ellipsis: true, ..plain };
+        assert_eq!(look(placed(text, style, width)), look(placed(kept, plain, width)), "{text}");
     }
 }
 
