@@ -1,12 +1,13 @@
 use glam::DVec2;
 use modoki_ecs::{Component, FieldValue, Setters};
 
-use crate::Length;
 use crate::length::tame;
+use crate::{AlignSelf, Length};
 
 /// Takes a UI node out of its parent's flow and pins it inside the parent's border.
 ///
 /// The node's margins are ignored. On a stretched axis, so are its size and the pivot.
+/// An [`AlignSelf`] that does not stretch keeps the node from stretching vertically.
 #[derive(Component, Setters, Clone, Debug, PartialEq)]
 #[component(name = "UIAnchor", category = "UI")]
 #[non_exhaustive]
@@ -54,16 +55,20 @@ impl UiAnchor {
     }
 
     /// How each axis is pinned within a parent of this size.
-    pub(crate) fn pins(&self, parent: DVec2, viewport: DVec2) -> [Pin; 2] {
+    pub(crate) fn pins(&self, align: AlignSelf, parent: DVec2, viewport: DVec2) -> [Pin; 2] {
+        // As in CSS, `align_self` stops a positioned box from stretching, and only vertically.
+        let aligned = [None, align.share()];
         let offsets = [(self.left, self.right), (self.top, self.bottom)];
         [0, 1].map(|axis| {
             let (room, (start, end)) = (parent[axis], offsets[axis]);
             let (start, end) = (start.resolve(room, viewport), end.resolve(room, viewport));
-            match self.anchor.shares()[axis] {
-                Some(share) => {
+            let length = (room - start - end).max(0.0);
+            match (self.anchor.shares()[axis], aligned[axis]) {
+                (Some(share), _) => {
                     Pin::Point { at: share * room + start - end, pivot: tame(self.pivot[axis]) }
                 }
-                None => Pin::Stretch { start, length: (room - start - end).max(0.0) },
+                (None, Some(share)) => Pin::Aligned { start, length, share, room },
+                (None, None) => Pin::Stretch { start, length },
             }
         })
     }
@@ -111,6 +116,10 @@ pub enum Anchor {
 }
 
 impl Anchor {
+    pub(crate) fn stretched_axes(self) -> [bool; 2] {
+        self.shares().map(|share| share.is_none())
+    }
+
     /// How far across and down the parent it lies. A stretched axis has `None`.
     fn shares(self) -> [Option<f64>; 2] {
         let (start, middle, end) = (Some(0.0), Some(0.5), Some(1.0));
@@ -138,14 +147,27 @@ impl Anchor {
 /// One axis of an anchor, in pixels from the parent's inner edge.
 #[derive(Clone, Copy)]
 pub(crate) enum Pin {
-    Point { at: f64, pivot: f64 },
-    Stretch { start: f64, length: f64 },
+    Point {
+        at: f64,
+        pivot: f64,
+    },
+    Stretch {
+        start: f64,
+        length: f64,
+    },
+    /// Fits its content, and lies `share` of the way along the span that it would stretch over.
+    Aligned {
+        start: f64,
+        length: f64,
+        share: f64,
+        room: f64,
+    },
 }
 
 impl Pin {
     pub(crate) fn stretched_length(self) -> Option<f32> {
         match self {
-            Self::Point { .. } => None,
+            Self::Point { .. } | Self::Aligned { .. } => None,
             Self::Stretch { length, .. } => Some(length as f32),
         }
     }
@@ -155,6 +177,11 @@ impl Pin {
         match self {
             Self::Point { at, pivot } => at - pivot * length,
             Self::Stretch { start, .. } => start,
+            Self::Aligned { start, length: span, share, room } => {
+                // A node that is longer than its span still keeps to the parent, if it can.
+                let (first, last) = (start.min(0.0), room.max(start + span) - length);
+                (start + share * (span - length)).min(last).max(first)
+            }
         }
     }
 }

@@ -10,8 +10,8 @@ use taffy::{
 
 use crate::length::{not_negative, tame};
 use crate::{
-    AlignItems, AlignSelf, FlexDirection, FlexWrap, JustifyContent, Length, Overflow, UiElement,
-    Unit,
+    AlignItems, AlignSelf, FlexDirection, FlexWrap, JustifyContent, Length, Overflow, UiAnchor,
+    UiElement, Unit,
 };
 
 /// A [`Length`] that no longer depends on the viewport.
@@ -53,26 +53,28 @@ pub(crate) struct BoxStyle {
     wrap: FlexWrap,
     justify_content: JustifyContent,
     align_items: AlignItems,
-    align_self: AlignSelf,
+    pub align_self: AlignSelf,
 }
 
 impl Default for BoxStyle {
     fn default() -> Self {
-        Self::of(&UiElement::default(), false, DVec2::ZERO)
+        Self::of(&UiElement::default(), None, DVec2::ZERO)
     }
 }
 
 impl BoxStyle {
-    pub(crate) fn of(element: &UiElement, anchored: bool, viewport: DVec2) -> Self {
+    pub(crate) fn of(element: &UiElement, anchor: Option<&UiAnchor>, viewport: DVec2) -> Self {
         let signed = |length: Length| match length.unit {
             Unit::Percent => Extent::Share((tame(length.value) / 100.0) as f32),
             _ => Extent::Pixels(length.resolve(0.0, viewport) as f32),
         };
         let set = |length: Length| (length.value > 0.0).then(|| signed(length));
         let spacing = |length| set(length).unwrap_or(Extent::ZERO);
-        let margin = |length| if anchored { Extent::ZERO } else { signed(length) };
+        let margin = |length| if anchor.is_some() { Extent::ZERO } else { signed(length) };
+        let stretched = anchor.map_or([false; 2], |anchor| anchor.anchor.stretched_axes());
+        let size = |length, axis: usize| set(length).filter(|_| !stretched[axis]);
         Self {
-            size: Size { width: set(element.width), height: set(element.height) },
+            size: Size { width: size(element.width, 0), height: size(element.height, 1) },
             min_size: Size { width: set(element.min_width), height: set(element.min_height) },
             max_size: Size { width: set(element.max_width), height: set(element.max_height) },
             padding: Rect {
@@ -98,6 +100,10 @@ impl BoxStyle {
             align_items: element.align_items,
             align_self: element.align_self,
         }
+    }
+
+    pub(crate) fn is_wrapping_column(&self) -> bool {
+        self.direction == FlexDirection::Column && self.wrap == FlexWrap::Wrap
     }
 
     /// The box of a node's text, which is the first item of the node's flow.

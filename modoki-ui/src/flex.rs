@@ -12,6 +12,7 @@ use taffy::{
 
 use crate::box_style::BoxStyle;
 use crate::length::LONGEST;
+use crate::measurements::Measurements;
 use crate::node::{Label, Node};
 
 /// Taffy's view of a node, or of its text.
@@ -59,7 +60,9 @@ pub(crate) fn lay_out(
         available_space: room.map(AvailableSpace::Definite),
         vertical_margins_are_collapsible: Line::FALSE,
     };
-    let (mut tree, root) = (FlexTree(nodes), BoxId::Node(root).into());
+    let mut tree = FlexTree { nodes, measurements: Measurements::default() };
+    let root = BoxId::Node(root).into();
+    // As wide as its content, but wrapped to the room if it can be.
     if input.known_dimensions.width.is_none() {
         let mut content_width = |width| {
             let question = LayoutInput {
@@ -105,27 +108,61 @@ impl From<NodeId> for BoxId {
     }
 }
 
-struct FlexTree<'a>(&'a mut [Node]);
+struct FlexTree<'a> {
+    nodes: &'a mut [Node],
+    measurements: Measurements,
+}
 
 const LABEL_EXISTS: &str = "taffy is only told of labels that exist";
 
 impl FlexTree<'_> {
     fn label(&self, index: usize) -> &Label {
-        self.0[index].label.as_ref().expect(LABEL_EXISTS)
+        self.nodes[index].label.as_ref().expect(LABEL_EXISTS)
     }
 
     fn get(&self, id: NodeId) -> &FlexBox {
         match id.into() {
-            BoxId::Node(index) => &self.0[index].flex,
+            BoxId::Node(index) => &self.nodes[index].flex,
             BoxId::LabelOf(index) => &self.label(index).flex,
         }
     }
 
     fn get_mut(&mut self, id: NodeId) -> &mut FlexBox {
         match id.into() {
-            BoxId::Node(index) => &mut self.0[index].flex,
-            BoxId::LabelOf(index) => &mut self.0[index].label.as_mut().expect(LABEL_EXISTS).flex,
+            BoxId::Node(index) => &mut self.nodes[index].flex,
+            BoxId::LabelOf(index) => {
+                &mut self.nodes[index].label.as_mut().expect(LABEL_EXISTS).flex
+            }
         }
+    }
+
+    fn lay_out_container(&mut self, id: NodeId, mut input: LayoutInput) -> LayoutOutput {
+        // A column is as tall as its content, whatever height its parent has spare.
+        if input.known_dimensions.height.is_none() && !self.must_wrap(id, input) {
+            input.available_space.height = AvailableSpace::MaxContent;
+        }
+        // Percentages in the children's margins and padding need the width to give the height.
+        if input.known_dimensions.width.is_none() && input.axis != RequestedAxis::Horizontal {
+            let question = LayoutInput {
+                run_mode: RunMode::ComputeSize,
+                axis: RequestedAxis::Horizontal,
+                ..input
+            };
+            input.known_dimensions.width = Some(self.compute_child_layout(id, question).size.width);
+            input.known_dimensions_are_definite.width = true;
+        }
+        taffy::compute_flexbox_layout(self, id, input)
+    }
+
+    /// Whether `input` asks for the least height of a column that overflows a height of its own.
+    fn must_wrap(&mut self, id: NodeId, mut input: LayoutInput) -> bool {
+        let style = &self.get(id).style;
+        let height = style.size().height.maybe_resolve(input.parent_size.height, no_calc);
+        let asked = style.is_wrapping_column()
+            && input.run_mode == RunMode::ComputeSize
+            && input.available_space.height == AvailableSpace::MinContent;
+        input.available_space.height = AvailableSpace::MaxContent;
+        asked && height.is_some_and(|own| self.compute_child_layout(id, input).size.height > own)
     }
 
     fn lay_out_leaf(&self, id: NodeId, input: LayoutInput) -> LayoutOutput {
@@ -179,7 +216,7 @@ impl TraversePartialTree for FlexTree<'_> {
 
     fn child_ids(&self, parent: NodeId) -> Children<'_> {
         let BoxId::Node(index) = parent.into() else { return Children::default() };
-        let node = &self.0[index];
+        let node = &self.nodes[index];
         Children { label: node.label.as_ref().map(|_| BoxId::LabelOf(index)), flow: &node.flow }
     }
 
@@ -222,7 +259,7 @@ impl LayoutPartialTree for FlexTree<'_> {
         taffy::compute_cached_layout(self, id, input, |tree, id, input| {
             let mut output = match tree.child_count(id) {
                 0 => tree.lay_out_leaf(id, input),
-                _ => taffy::compute_flexbox_layout(tree, id, input),
+                _ => tree.lay_out_container(id, input),
             };
             output.size = output.size.f32_min(longest).f32_max(Size::ZERO);
             output
@@ -232,10 +269,12 @@ impl LayoutPartialTree for FlexTree<'_> {
 
 impl CacheTree for FlexTree<'_> {
     fn cache_get(&self, id: NodeId, input: &LayoutInput) -> Option<LayoutOutput> {
-        self.get(id).cache.get(input)
+        let measured = || self.measurements.get(id, input).map(LayoutOutput::from_outer_size);
+        self.get(id).cache.get(input).or_else(measured)
     }
 
     fn cache_store(&mut self, id: NodeId, input: &LayoutInput, output: LayoutOutput) {
+        self.measurements.insert(id, input, output.size);
         self.get_mut(id).cache.store(input, output);
     }
 

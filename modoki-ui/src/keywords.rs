@@ -74,6 +74,18 @@ pub enum AlignSelf {
     Stretch,
 }
 
+impl AlignSelf {
+    /// How much of the spare room goes before the node, unless it may stretch.
+    pub(crate) fn share(self) -> Option<f64> {
+        match self {
+            Self::FlexStart => Some(0.0),
+            Self::Center => Some(0.5),
+            Self::FlexEnd => Some(1.0),
+            Self::Auto | Self::Stretch => None,
+        }
+    }
+}
+
 /// What happens to content that reaches outside a node.
 #[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

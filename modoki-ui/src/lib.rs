@@ -34,6 +34,7 @@ mod element;
 mod flex;
 mod keywords;
 mod length;
+mod measurements;
 mod node;
 mod outline;
 mod painter;

@@ -74,7 +74,7 @@ impl Node {
         viewport: DVec2,
         fonts: &mut Fonts,
     ) -> Stale {
-        let box_style = BoxStyle::of(element, anchor.is_some(), viewport);
+        let box_style = BoxStyle::of(element, anchor, viewport);
         [
             (replace_if_different(&mut self.look, Look::of(element)), Stale::Paint),
             (replace_if_different(&mut self.anchor, anchor.cloned()), Stale::Anchors),

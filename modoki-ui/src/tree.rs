@@ -86,7 +86,7 @@ impl Tree {
             let (node, parent) = (&self.nodes[index], &self.nodes[place.parent]);
             self.nodes[index].rect = if let Some(anchor) = &node.anchor {
                 let room = parent.inner_rect();
-                let pins = anchor.pins(room.size(), viewport);
+                let pins = anchor.pins(node.flex.style.align_self, room.size(), viewport);
                 let [width, height] = pins.map(Pin::stretched_length);
                 let stretched = Size { width, height };
                 let Size { width, height } =

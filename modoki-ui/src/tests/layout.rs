@@ -96,6 +96,46 @@ fn offsets_move_a_point_anchor_and_inset_a_stretched_one() {
 }
 
 #[test]
+fn align_self_fits_a_vertically_stretched_node_to_its_content() {
+    let mut ui = Screen::new();
+    let node = ui.pin(None, sized(50.0, 50.0), UiAnchor::default().with_top(100.0));
+    let content = ui.add(node, sized(10.0, 200.0));
+    for (align, y, height) in [
+        (AlignSelf::Stretch, 100.0, 500.0),
+        (AlignSelf::FlexStart, 100.0, 200.0),
+        (AlignSelf::Center, 250.0, 200.0),
+        (AlignSelf::FlexEnd, 400.0, 200.0),
+    ] {
+        ui.edit(node).align_self = align;
+        ui.assert_rect(node, [0.0, y, 800.0, height]);
+    }
+    ui.edit(node).align_self = AlignSelf::Center;
+    ui.edit(content).height = Length::px(560.0);
+    ui.assert_rect(node, [0.0, 40.0, 800.0, 560.0]);
+}
+
+#[test]
+fn a_column_wraps_at_its_own_height_and_not_at_its_parents() {
+    let mut ui = Screen::new();
+    let parent = ui.add(None, sized(200.0, 100.0));
+    let column = ui.add(parent, element().with_flex_wrap(FlexWrap::Wrap));
+    ui.add(column, sized(10.0, 80.0));
+    let second = ui.add(column, sized(10.0, 80.0));
+    ui.assert_rect(second, [0.0, 80.0, 10.0, 80.0]);
+    ui.edit(column).height = Length::px(120.0);
+    ui.assert_rect(column, [0.0, 0.0, 200.0, 100.0]);
+    ui.assert_rect(second, [100.0, 0.0, 10.0, 80.0]);
+}
+
+#[test]
+fn a_node_that_fits_its_content_makes_room_for_percent_margins() {
+    let mut ui = Screen::new();
+    let parent = ui.add(None, element().with_align_self(AlignSelf::FlexStart));
+    ui.add(parent, sized(200.0, 30.0).with_margin_top(Length::percent(10.0)));
+    ui.assert_rect(parent, [0.0, 0.0, 200.0, 50.0]);
+}
+
+#[test]
 fn text_comes_before_children_and_wraps_to_its_node() {
     let mut ui = Screen::new();
     let parent = ui.add(None, label("one two three").with_width(Length::px(200.0)));
@@ -145,6 +185,24 @@ fn the_deepest_tree_lays_out_and_a_deeper_node_is_refused_by_name() {
     assert_eq!(ui.try_rect(too_deep), None);
     let expected = "entity \"Abyss\" is not shown: UI may be nested at most 256 deep";
     assert_eq!(ui.world().warnings().to_vec(), [expected]);
+}
+
+#[test]
+fn the_work_of_layout_does_not_explode_with_depth() {
+    // Taffy allocates for each container that it lays out, so allocations count its work.
+    let work = |depth: u32| {
+        let mut ui = Screen::new();
+        (0..depth).fold(None, |parent, level| {
+            let column = label("a b")
+                .with_height(f64::from(500 - level))
+                .with_flex_wrap(FlexWrap::Wrap)
+                .with_align_items(AlignItems::Center);
+            Some(ui.add(parent, column))
+        });
+        allocation_counter::measure(|| _ = ui.list()).count_total
+    };
+    let (shallow, deep) = (work(6), work(12));
+    assert!(deep < 8 * shallow, "{deep} allocations against {shallow}");
 }
 
 #[test]
