@@ -1,0 +1,82 @@
+use std::sync::mpsc;
+use std::thread;
+
+use crate::{Pool, Progress, Task};
+
+async fn count_to(steps: u32, progress: Progress) -> u32 {
+    for step in 1..=steps {
+        progress.report(f64::from(step) / f64::from(steps)).await;
+    }
+    steps
+}
+
+/// The receiver is disconnected when the job is dropped.
+fn endless(pool: &Pool) -> (Task<()>, mpsc::Receiver<()>) {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    let task = pool.spawn(|progress| async move {
+        loop {
+            let _ = sender.try_send(());
+            progress.pause().await;
+        }
+    });
+    (task, receiver)
+}
+
+#[test]
+fn a_job_runs_on_another_thread() {
+    let pool = Pool::new();
+    let task = pool.spawn(|_| async { thread::current().id() });
+    assert_ne!(pool.wait(task).unwrap(), thread::current().id());
+}
+
+#[test]
+fn an_inline_pool_gives_each_job_one_slice_at_a_time() {
+    let pool = Pool::inline();
+    let [mut long, mut short] = [4, 1].map(|steps| pool.spawn(move |it| count_to(steps, it)));
+    assert_eq!(long.progress(), 0.0);
+    pool.run_slices();
+    pool.run_slices();
+    assert_eq!((long.progress(), long.take()), (0.5, None));
+    assert_eq!([short.take(), short.take()], [Some(Ok(1)), None]);
+    assert_eq!(pool.wait(long), Ok(4));
+}
+
+#[test]
+fn a_panic_is_an_outcome_and_an_endless_job_starves_nobody() {
+    let pool = Pool::with_threads(1);
+    let _busy = endless(&pool);
+    let broken = pool.spawn(|_| async { panic!("bad {}", "move") });
+    assert_eq!(pool.wait::<()>(broken).unwrap_err().to_string(), "it panicked: bad move");
+    assert_eq!(pool.wait(pool.spawn(|it| count_to(3, it))), Ok(3));
+}
+
+#[test]
+fn dropping_the_task_or_the_pool_ends_the_job() {
+    let pool = Pool::new();
+    let [(cancelled, first), (mut orphan, second)] = [endless(&pool), endless(&pool)];
+    first.recv().unwrap();
+    drop(cancelled);
+    first.iter().for_each(drop);
+    second.recv().unwrap();
+    drop(pool);
+    second.iter().for_each(drop);
+    while !orphan.is_finished() {
+        thread::yield_now();
+    }
+    assert!(orphan.take().unwrap().is_err());
+}
+
+#[test]
+fn a_long_slice_can_see_that_it_is_cancelled() {
+    let (pool, (sender, receiver)) = (Pool::new(), mpsc::channel());
+    let task = pool.spawn(|progress| async move {
+        sender.send("started").unwrap();
+        while !progress.is_cancelled() {
+            thread::yield_now();
+        }
+        sender.send("left").unwrap();
+    });
+    assert_eq!(receiver.recv(), Ok("started"));
+    drop(task);
+    assert_eq!(receiver.recv(), Ok("left"));
+}
