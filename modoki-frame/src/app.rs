@@ -109,6 +109,7 @@ impl App {
             .register::<Rotate3D>();
         app.insert_resource(Time::default())
             .insert_resource(PlayState::default())
+            .insert_resource(crate::Rng::default())
             .insert_resource(Viewport::default())
             .add_system(Priority::TIME, advance_time.named("engine.time"))
             .add_system(Priority::GAME, rotate.named("engine.rotate3d"))

@@ -1,1 +1,36 @@
+mod driver;
+mod pipeline;
+mod time;
 
+use std::time::Duration;
+
+use modoki_ecs::ResMut;
+
+use crate::{App, IntoSystemConfig, ManualClock, SystemConfig, Time};
+
+/// What ran, in order.
+#[derive(Default)]
+struct Log(Vec<&'static str>);
+
+fn logs(word: &'static str) -> SystemConfig {
+    (move |mut log: ResMut<Log>| log.0.push(word)).into_config()
+}
+
+fn app() -> (App, ManualClock) {
+    let clock = ManualClock::default();
+    let mut app = App::with_clock(clock.clone());
+    app.insert_resource(Log::default());
+    (app, clock)
+}
+
+fn take_log(app: &mut App) -> Vec<&'static str> {
+    std::mem::take(&mut app.world_mut().resource_or_default::<Log>().0)
+}
+
+fn time(app: &App) -> &Time {
+    app.world().resource().unwrap()
+}
+
+fn ms(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
