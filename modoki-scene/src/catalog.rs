@@ -91,7 +91,9 @@ impl SceneCatalog {
         let ending = format!("/{key}");
         let mut ends_alike = self.scenes.iter().filter(|scene| scene.key.ends_with(&ending));
         let Some(first) = ends_alike.next() else {
-            let close = nearest(key, self.scenes.iter().map(Listed::short_name));
+            let names = self.scenes.iter().map(Listed::short_name);
+            let close =
+                nearest(key, names.clone().chain(names.filter_map(|it| it.rsplit('/').next())));
             return Err(self.unknown(format_args!("is named `{name}`"), close));
         };
         match ends_alike.find(|other| other.key != first.key) {

@@ -1,0 +1,90 @@
+//! The rules on which crate may use which, held against what cargo resolves.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use serde_json::Value as Json;
+
+use crate::support::{finish, repository};
+
+/// A crate uses only those before it.
+const ORDER: &[&str] = &[
+    "modoki-tasks",
+    "modoki-derive",
+    "modoki-ecs",
+    "modoki-store",
+    "modoki-assets",
+    "modoki-transform",
+    "modoki-frame",
+    "modoki-scene",
+    "modoki-input",
+    "modoki-paint",
+    "modoki-model",
+    "modoki-ui",
+    "modoki-gpu",
+    "modoki-render2d",
+    "modoki-render3d",
+    "modoki",
+    "modoki-cli",
+];
+
+/// A crate, with cargo's flags for its features, and what must be nowhere in its tree.
+const ABSENT: &[(&str, &[&str])] = &[
+    ("modoki-transform --no-default-features", &["modoki-ecs", "modoki-derive"]),
+    ("modoki-store", &["modoki-ecs"]),
+    ("modoki-frame", &["wgpu", "winit"]),
+    ("modoki-scene", &["wgpu", "winit"]),
+    ("modoki-paint", &["wgpu", "winit"]),
+    ("modoki-model", &["wgpu", "winit", "modoki-paint"]),
+    ("modoki-ui", &["wgpu", "winit", "modoki-model"]),
+    ("modoki-render2d", &["winit", "modoki-ui", "modoki-model", "modoki-render3d"]),
+    ("modoki-render3d", &["winit", "modoki-ui", "modoki-paint", "modoki-render2d"]),
+    (
+        "modoki --no-default-features --features 2d",
+        &["modoki-ui", "taffy", "modoki-model", "modoki-render3d", "gltf", "rapier3d"],
+    ),
+    ("modoki --no-default-features --features 3d", &["modoki-paint", "cosmic-text"]),
+    ("modoki --all-features", &["modoki-editor", "egui", "tiny_http", "axum"]),
+];
+
+fn cargo(arguments: &str) -> String {
+    let mut command = Command::new(env!("CARGO"));
+    finish(command.args(arguments.split(' ')).current_dir(repository()), 0).stdout
+}
+
+#[test]
+fn a_crate_uses_only_those_above_it_and_the_docs_list_it() {
+    let metadata: Json =
+        serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
+    let docs = std::fs::read_to_string(repository().join("docs/crates.md")).unwrap();
+    let row = |name: &str| ORDER.iter().position(|&listed| listed == name);
+    let published =
+        metadata["packages"].as_array().unwrap().iter().filter(|it| it["publish"].is_null());
+    let mut edges = 0;
+    for package in published {
+        let name = package["name"].as_str().unwrap();
+        let own = row(name).unwrap_or_else(|| panic!("{name} has no row"));
+        assert!(docs.contains(&format!("| `{name}` |")), "docs/crates.md lacks {name}");
+        for used in
+            package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev")
+        {
+            if let Some(theirs) = row(used["name"].as_str().unwrap()) {
+                assert!(theirs < own, "{name} uses {}", used["name"]);
+                edges += 1;
+            }
+        }
+    }
+    assert!(edges > 0);
+}
+
+#[test]
+fn a_build_contains_only_what_it_uses() {
+    for (build, absent) in ABSENT {
+        let tree = cargo(&format!("tree --offline --edges normal --prefix none --package {build}"));
+        let crates: BTreeSet<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+        assert!(crates.len() > 1, "{build}: {tree}");
+        for name in *absent {
+            assert!(!crates.contains(name), "{build} contains {name}");
+        }
+    }
+}

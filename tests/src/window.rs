@@ -1,0 +1,34 @@
+use modoki::gpu::Image;
+
+use crate::support::display::Display;
+use crate::support::{Folder, THREE_LAYERS, assert_contains};
+
+fn project() -> Folder {
+    let config = r#"{ "app": { "appName": "Three Layers" },
+        "rendering": { "three": { "toneMapping": "None" } } }"#;
+    Folder::with(&[("project.config.json", config), ("assets/scenes/main.json", THREE_LAYERS)])
+}
+
+#[test]
+fn a_window_shows_all_three_layers_and_follows_a_resize() {
+    let (display, project) = (Display::start(), project());
+    let _game = display.show(&mut project.modoki("run . --size 200x120"));
+    let window = display.window("Three Layers");
+    display.expect_pixel(10, 10, [0, 0, 255]);
+    display.expect_pixel(60, 60, [255, 0, 0]);
+    display.expect_pixel(160, 60, [0, 255, 0]);
+
+    display.xdotool(&format!("windowsize {window} 400 300"));
+    display.expect_pixel(310, 290, [0, 255, 0]);
+    display.expect_pixel(160, 60, [0, 0, 255]);
+}
+
+#[test]
+fn a_window_stops_after_its_frames_and_writes_its_results() {
+    let (display, project) = (Display::start(), project());
+    let arguments = "run . --size 200x120 --frames 5 --screenshot last.png --dump - --stats";
+    let printed = display.show(&mut project.modoki(arguments)).finish(0);
+    assert_contains(&printed.stderr, "frames: 5 in");
+    assert_contains(&printed.stdout, r#""rect":[150,0,50,120]"#);
+    assert_eq!(Image::read_png(project.path("last.png")).unwrap().pixel(60, 60), [255, 0, 0, 255]);
+}
