@@ -4,22 +4,20 @@ use std::cell::Cell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use crate::tick::Stamp;
+use crate::tick::Recent;
 
 /// A mutable borrow of a component. Writing through it counts as a change; reading does not.
 pub struct Mut<'w, T> {
     pub(crate) value: &'w mut T,
-    pub(crate) row: &'w Cell<Stamp>,
-    pub(crate) block: &'w Cell<Stamp>,
-    pub(crate) now: Stamp,
+    pub(crate) written_at: &'w Cell<Recent>,
+    pub(crate) now: Recent,
 }
 
 impl<'w, T> Mut<'w, T> {
     /// Counts as a change without writing.
     #[inline(always)]
     pub fn mark_changed(&mut self) {
-        self.row.set(self.now);
-        self.block.set(self.now);
+        self.written_at.set(self.now);
     }
 
     /// Writes `value` unless it equals the present one, and says whether it did.

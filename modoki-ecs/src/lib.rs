@@ -66,6 +66,7 @@ mod events;
 mod feed;
 mod guid;
 mod hierarchy;
+mod prefetch;
 mod query;
 mod reflect;
 mod resources;
@@ -120,6 +121,8 @@ pub mod prelude {
 /// For the derives and Modoki's other crates. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::hierarchy::{child_ids, parent_id};
+    pub use crate::prefetch::prefetch;
     pub use crate::reflect::{
         Field, Schema, choice_from_value, record_from_value, record_to_value, record_type,
     };

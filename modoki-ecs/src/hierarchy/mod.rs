@@ -160,6 +160,18 @@ impl Hierarchy {
     }
 }
 
+/// The numeric id of the parent of the entity that has `id`. It checks no generation.
+#[inline(always)]
+pub fn parent_id(hierarchy: &Hierarchy, id: u32) -> Option<u32> {
+    hierarchy.tree.parent(id)
+}
+
+/// The numeric ids of the children of the entity that has `id`, in no particular order.
+#[inline(always)]
+pub fn child_ids(hierarchy: &Hierarchy, id: u32) -> impl Iterator<Item = u32> {
+    hierarchy.tree.unsorted_children(id)
+}
+
 /// Edits. The world offers them.
 impl Hierarchy {
     pub(crate) fn new() -> Self {

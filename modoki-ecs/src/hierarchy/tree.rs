@@ -104,6 +104,16 @@ impl Tree {
         link(node.first_child.get())
     }
 
+    /// The children as they are linked, which is in no particular order.
+    #[inline(always)]
+    pub(crate) fn unsorted_children(&self, id: u32) -> impl Iterator<Item = u32> {
+        let mut next = self.node(id).map_or(NONE, |node| node.first_child.get());
+        std::iter::from_fn(move || {
+            let child = self.node(next)?;
+            Some(std::mem::replace(&mut next, child.next.get()))
+        })
+    }
+
     /// Valid for an entity that was reached through [`Self::first_child`].
     #[inline]
     pub(crate) fn next_sibling(&self, id: u32) -> Option<u32> {

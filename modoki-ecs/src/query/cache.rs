@@ -67,8 +67,8 @@ impl Storage {
     unsafe fn get_unchecked<D: QueryData>(&self, entity: Entity) -> Option<D::Item<'_>> {
         let at = self.hierarchy.slots.locate(entity)?;
         let table = &self.tables()[at.table as usize];
-        let (columns, window) = (D::locate(table)?, self.window(Tick::START));
+        let (columns, window, row) = (D::locate(table)?, self.window(Tick::START), at.row as usize);
         // SAFETY: the columns were located in this table, and the slot says that the row exists.
-        Some(unsafe { D::item(D::fetch(table, columns, window), at.row as usize) })
+        Some(unsafe { D::item(D::fetch(table, columns, row..row + 1, window), row) })
     }
 }

@@ -6,9 +6,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::slice;
 
-use crate::storage::{BLOCK, Stamps, Table};
+use crate::prefetch::prefetch;
+use crate::storage::{Stamps, Table};
 use crate::system::QueryAccess;
-use crate::tick::Stamp;
+use crate::tick::{Now, Recent, Since};
 use crate::{Component, Entity, Mut, Ref};
 
 /// What a [`Query`](crate::Query) yields for each entity.
@@ -40,6 +41,9 @@ pub trait QueryData: Sealed {
     type Columns: Copy + Send + Sync + 'static;
     #[doc(hidden)]
     type Fetch<'w>: Copy;
+    /// How much `look_ahead` asks for with each row.
+    #[doc(hidden)]
+    const ROW_BYTES: usize = 0;
 
     #[doc(hidden)]
     fn declare(_access: &mut QueryAccess) {}
@@ -47,10 +51,22 @@ pub trait QueryData: Sealed {
     #[doc(hidden)]
     fn locate(table: &Table) -> Option<Self::Columns>;
 
+    /// Prepares to lend `rows`, and no others.
+    ///
     /// # Safety
     /// `columns` is what `locate` gave for `table`.
     #[doc(hidden)]
-    unsafe fn fetch(table: &Table, columns: Self::Columns, window: Window) -> Self::Fetch<'_>;
+    unsafe fn fetch(
+        table: &Table,
+        columns: Self::Columns,
+        rows: Range<usize>,
+        window: Window,
+    ) -> Self::Fetch<'_>;
+
+    /// Prefetches `count` rows that a loop which is at `row` will soon reach.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn look_ahead(_fetch: Self::Fetch<'_>, _row: usize, _count: usize) {}
 
     /// # Safety
     /// The row exists, and for `'w` nothing else borrows it in a way that conflicts.
@@ -78,8 +94,8 @@ pub struct Has<T>(PhantomData<T>);
 /// Changes after `since` are news, and writes are stamped `now`.
 #[derive(Clone, Copy)]
 pub struct Window {
-    pub(crate) since: Stamp,
-    pub(crate) now: Stamp,
+    pub(crate) since: Since,
+    pub(crate) now: Now,
 }
 
 pub struct Values<'w, T>(*mut T, PhantomData<&'w T>);
@@ -92,20 +108,39 @@ impl<T> Clone for Values<'_, T> {
 
 impl<T> Copy for Values<'_, T> {}
 
-/// A column's stamps. The pointers are copied out so that a loop keeps them in registers.
+impl<T> Values<'_, T> {
+    /// # Safety
+    /// The row exists.
+    #[inline(always)]
+    unsafe fn at(self, row: usize) -> *mut T {
+        // SAFETY: the row lies within the column. Saying that it is not null spares each turn of
+        // a `for` loop the test that tells `Some` from `None`.
+        unsafe {
+            let value = self.0.add(row);
+            std::hint::assert_unchecked(!value.is_null());
+            value
+        }
+    }
+
+    #[inline(always)]
+    fn look_ahead(self, row: usize, count: usize) {
+        const DISTANCE_IN_BYTES: usize = 1024;
+        let rows_ahead = DISTANCE_IN_BYTES.div_ceil(size_of::<T>().max(1));
+        prefetch(self.0.wrapping_add(row).wrapping_add(rows_ahead), count);
+    }
+}
+
+/// Where writes are recorded. The pointer is copied out so that a loop keeps it in a register.
 #[derive(Clone, Copy)]
 pub struct Tracker<'w> {
     stamps: &'w Stamps,
-    rows: *const Cell<Stamp>,
-    blocks: *const Cell<Stamp>,
+    recent: *const Cell<Recent>,
+    now: Now,
 }
 
-impl<'w> Tracker<'w> {
-    #[inline(always)]
-    fn new(stamps: &'w Stamps) -> Self {
-        Self { stamps, rows: stamps.rows.as_ptr(), blocks: stamps.blocks.as_ptr() }
-    }
-}
+/// Where a [`Ref`] learns what happened.
+#[derive(Clone, Copy)]
+pub struct Tracked<'w>(&'w Stamps, Since);
 
 impl<T: Component> Sealed for &T {}
 impl<T: Component> ReadOnlyData for &T {}
@@ -115,6 +150,7 @@ impl<T: Component> QueryData for &T {
     type ReadOnly = Self;
     type Columns = u32;
     type Fetch<'w> = Values<'w, T>;
+    const ROW_BYTES: usize = size_of::<T>();
 
     fn declare(access: &mut QueryAccess) {
         access.borrow::<T>(false);
@@ -126,15 +162,20 @@ impl<T: Component> QueryData for &T {
     }
 
     #[inline(always)]
-    unsafe fn fetch(table: &Table, column: u32, _: Window) -> Values<'_, T> {
+    unsafe fn fetch(table: &Table, column: u32, _: Range<usize>, _: Window) -> Values<'_, T> {
         // SAFETY: `locate` found the column in this table.
         Values(unsafe { table.columns.get_unchecked(column as usize) }.values(), PhantomData)
     }
 
     #[inline(always)]
+    fn look_ahead(values: Self::Fetch<'_>, row: usize, count: usize) {
+        values.look_ahead(row, count);
+    }
+
+    #[inline(always)]
     unsafe fn item<'w>(values: Self::Fetch<'w>, row: usize) -> Self::Item<'w> {
         // SAFETY: the row exists, and nothing writes to it.
-        unsafe { &*values.0.add(row) }
+        unsafe { &*values.at(row) }
     }
 
     #[inline(always)]
@@ -150,7 +191,8 @@ impl<'a, T: Component> QueryData for &'a mut T {
     type Slices<'w> = &'w mut [T];
     type ReadOnly = &'a T;
     type Columns = u32;
-    type Fetch<'w> = (Values<'w, T>, Tracker<'w>, Stamp);
+    type Fetch<'w> = (Values<'w, T>, Tracker<'w>);
+    const ROW_BYTES: usize = size_of::<T>();
 
     fn declare(access: &mut QueryAccess) {
         access.borrow::<T>(true);
@@ -162,26 +204,36 @@ impl<'a, T: Component> QueryData for &'a mut T {
     }
 
     #[inline(always)]
-    unsafe fn fetch(table: &Table, column: u32, window: Window) -> Self::Fetch<'_> {
+    unsafe fn fetch(
+        table: &Table,
+        column: u32,
+        rows: Range<usize>,
+        window: Window,
+    ) -> Self::Fetch<'_> {
         // SAFETY: `locate` found the column in this table.
         let column = unsafe { table.columns.get_unchecked(column as usize) };
-        column.changed.column.set(window.now);
-        (Values(column.values(), PhantomData), Tracker::new(&column.changed), window.now)
+        let (stamps, now) = (&column.stamps, window.now);
+        stamps.loans.mark(rows, now.stamp);
+        let tracker = Tracker { stamps, recent: stamps.recent().as_ptr(), now };
+        (Values(column.values(), PhantomData), tracker)
     }
 
     #[inline(always)]
-    unsafe fn item<'w>((values, changed, now): Self::Fetch<'w>, row: usize) -> Self::Item<'w> {
-        // SAFETY: the row exists, so it has a stamp and a block, and nothing else borrows it.
-        unsafe {
-            let (value, block) = (&mut *values.0.add(row), &*changed.blocks.add(row / BLOCK));
-            Mut { value, row: &*changed.rows.add(row), block, now }
-        }
+    fn look_ahead((values, _): Self::Fetch<'_>, row: usize, count: usize) {
+        values.look_ahead(row, count);
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>((values, tracker): Self::Fetch<'w>, row: usize) -> Self::Item<'w> {
+        // SAFETY: the row exists, so it has a stamp, and nothing else borrows it.
+        let (value, written_at) = unsafe { (&mut *values.at(row), &*tracker.recent.add(row)) };
+        Mut { value, written_at, now: tracker.now.recent }
     }
 
     #[inline(always)]
     unsafe fn slices<'w>(fetch: Self::Fetch<'w>, rows: Range<usize>) -> Self::Slices<'w> {
-        let (values, changed, now) = fetch;
-        changed.stamps.mark(rows.clone(), now);
+        let (values, tracker) = fetch;
+        tracker.stamps.mark_written(rows.clone(), tracker.now);
         // SAFETY: the rows exist, and nothing else borrows them.
         unsafe { slice::from_raw_parts_mut(values.0.add(rows.start), rows.len()) }
     }
@@ -194,7 +246,7 @@ impl<T: Component> QueryData for Ref<'_, T> {
     type Slices<'w> = &'w [T];
     type ReadOnly = Self;
     type Columns = u32;
-    type Fetch<'w> = (Values<'w, T>, [&'w [Cell<Stamp>]; 2], Stamp);
+    type Fetch<'w> = (Values<'w, T>, Tracked<'w>);
 
     fn declare(access: &mut QueryAccess) {
         access.borrow::<T>(false);
@@ -205,15 +257,20 @@ impl<T: Component> QueryData for Ref<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn fetch(table: &Table, column: u32, window: Window) -> Self::Fetch<'_> {
+    unsafe fn fetch(
+        table: &Table,
+        column: u32,
+        _: Range<usize>,
+        window: Window,
+    ) -> Self::Fetch<'_> {
         let column = &table.columns[column as usize];
-        let values = Values(column.values(), PhantomData);
-        (values, [&column.added.rows, &column.changed.rows], window.since)
+        (Values(column.values(), PhantomData), Tracked(&column.stamps, window.since))
     }
 
     #[inline(always)]
-    unsafe fn item<'w>((values, stamps, since): Self::Fetch<'w>, row: usize) -> Self::Item<'w> {
-        let [added, changed] = stamps.map(|stamps| stamps[row].get() > since);
+    unsafe fn item<'w>(fetch: Self::Fetch<'w>, row: usize) -> Self::Item<'w> {
+        let (values, Tracked(stamps, since)) = fetch;
+        let (added, changed) = (stamps.is_added(row, since), stamps.is_changed(row, since));
         // SAFETY: the same contract.
         Ref { value: unsafe { <&T>::item(values, row) }, added, changed }
     }
@@ -239,7 +296,7 @@ impl QueryData for Entity {
     }
 
     #[inline(always)]
-    unsafe fn fetch(table: &Table, (): (), _: Window) -> &[Entity] {
+    unsafe fn fetch(table: &Table, (): (), _: Range<usize>, _: Window) -> &[Entity] {
         &table.entities
     }
 
@@ -269,7 +326,7 @@ impl<T: Component> QueryData for Has<T> {
     }
 
     #[inline(always)]
-    unsafe fn fetch(_: &Table, has: bool, _: Window) -> bool {
+    unsafe fn fetch(_: &Table, has: bool, _: Range<usize>, _: Window) -> bool {
         has
     }
 
@@ -302,9 +359,14 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn fetch(table: &Table, columns: Self::Columns, window: Window) -> Self::Fetch<'_> {
+    unsafe fn fetch(
+        table: &Table,
+        columns: Self::Columns,
+        rows: Range<usize>,
+        window: Window,
+    ) -> Self::Fetch<'_> {
         // SAFETY: the same contract.
-        columns.map(|columns| unsafe { D::fetch(table, columns, window) })
+        columns.map(|columns| unsafe { D::fetch(table, columns, rows, window) })
     }
 
     #[inline(always)]
@@ -332,6 +394,7 @@ macro_rules! tuple_data {
             type ReadOnly = ($($D::ReadOnly,)*);
             type Columns = ($($D::Columns,)*);
             type Fetch<'w> = ($($D::Fetch<'w>,)*);
+            const ROW_BYTES: usize = 0 $(+ $D::ROW_BYTES)*;
 
             fn declare(access: &mut QueryAccess) {
                 $($D::declare(access);)*
@@ -342,9 +405,19 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn fetch(table: &Table, at: Self::Columns, window: Window) -> Self::Fetch<'_> {
+            unsafe fn fetch(
+                table: &Table,
+                at: Self::Columns,
+                rows: Range<usize>,
+                window: Window,
+            ) -> Self::Fetch<'_> {
                 // SAFETY: the same contract.
-                ($(unsafe { $D::fetch(table, at.$i, window) },)*)
+                ($(unsafe { $D::fetch(table, at.$i, rows.clone(), window) },)*)
+            }
+
+            #[inline(always)]
+            fn look_ahead(fetch: Self::Fetch<'_>, row: usize, count: usize) {
+                $($D::look_ahead(fetch.$i, row, count);)*
             }
 
             #[inline(always)]

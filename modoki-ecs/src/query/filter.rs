@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use crate::storage::{BLOCK, Stamps, Table};
+use crate::storage::{BLOCK, Column, Table};
 use crate::system::QueryAccess;
-use crate::tick::Stamp;
+use crate::tick::Since;
 use crate::{Component, Hierarchy};
 
 /// Narrows a [`Query`](crate::Query) without borrowing anything: [`With`], [`Without`],
@@ -62,7 +62,23 @@ pub trait Sealed {}
 pub struct Scan<'w> {
     pub(crate) table: &'w Table,
     pub(crate) hierarchy: &'w Hierarchy,
-    pub(crate) since: Stamp,
+    pub(crate) since: Since,
+}
+
+impl<'w> Scan<'w> {
+    #[inline(always)]
+    fn column(self, column: u32) -> &'w Column {
+        &self.table.columns[column as usize]
+    }
+
+    #[inline(always)]
+    fn passing(self, may_have_news: bool) -> Passing {
+        match self.since.stamp {
+            0 => Passing::All,
+            _ if may_have_news => Passing::Unknown,
+            _ => Passing::None,
+        }
+    }
 }
 
 /// How many of a table's rows pass, as far as one comparison can tell.
@@ -110,58 +126,76 @@ impl<T: Component> QueryFilter for Without<T> {
 /// A system does not see its own writes. On its first run, and after a swap, it sees everything.
 pub struct Changed<T>(PhantomData<T>);
 
+impl<T: Component> Sealed for Changed<T> {}
+impl<T: Component> QueryFilter for Changed<T> {
+    const PER_ROW: bool = true;
+    type Columns = u32;
+
+    fn declare(access: &mut QueryAccess) {
+        access.require::<T>();
+    }
+
+    fn locate(table: &Table) -> Option<u32> {
+        table.position_of::<T>()
+    }
+
+    #[inline(always)]
+    fn table(scan: Scan<'_>, column: u32) -> Passing {
+        scan.passing(scan.table.may_have_changed(scan.column(column), scan.since.stamp))
+    }
+
+    #[inline(always)]
+    fn blocks(scan: Scan<'_>, column: u32, group: usize) -> u64 {
+        scan.table.changed_blocks(scan.column(column), group, scan.since.stamp)
+    }
+
+    #[inline(always)]
+    fn rows(scan: Scan<'_>, column: u32, block: usize) -> u64 {
+        scan.column(column).stamps.changed_rows(block, scan.since)
+    }
+
+    #[inline(always)]
+    fn row(scan: Scan<'_>, column: u32, row: usize) -> bool {
+        scan.column(column).stamps.is_changed(row, scan.since)
+    }
+}
+
 /// Keeps the entities that got their `T` since the system last ran. Replacing one does not count.
 pub struct Added<T>(PhantomData<T>);
 
-macro_rules! stamp_filter {
-    ($Filter:ident, $stamps:ident) => {
-        #[inline(always)]
-        fn $stamps(scan: Scan<'_>, column: u32) -> &Stamps {
-            &scan.table.columns[column as usize].$stamps
-        }
+impl<T: Component> Sealed for Added<T> {}
+impl<T: Component> QueryFilter for Added<T> {
+    const PER_ROW: bool = true;
+    type Columns = u32;
 
-        impl<T: Component> Sealed for $Filter<T> {}
-        impl<T: Component> QueryFilter for $Filter<T> {
-            const PER_ROW: bool = true;
-            type Columns = u32;
+    fn declare(access: &mut QueryAccess) {
+        access.require::<T>();
+    }
 
-            fn declare(access: &mut QueryAccess) {
-                access.require::<T>();
-            }
+    fn locate(table: &Table) -> Option<u32> {
+        table.position_of::<T>()
+    }
 
-            fn locate(table: &Table) -> Option<u32> {
-                table.position_of::<T>()
-            }
+    #[inline(always)]
+    fn table(scan: Scan<'_>, _: u32) -> Passing {
+        scan.passing(scan.table.arrivals.any_after(scan.since.stamp))
+    }
 
-            #[inline(always)]
-            fn table(scan: Scan<'_>, column: u32) -> Passing {
-                match scan.since {
-                    0 => Passing::All,
-                    since if $stamps(scan, column).column.get() > since => Passing::Unknown,
-                    _ => Passing::None,
-                }
-            }
+    #[inline(always)]
+    fn blocks(scan: Scan<'_>, _: u32, group: usize) -> u64 {
+        scan.table.arrivals.blocks_after(group, scan.since.stamp)
+    }
 
-            #[inline(always)]
-            fn blocks(scan: Scan<'_>, column: u32, group: usize) -> u64 {
-                $stamps(scan, column).blocks_after(group, scan.since)
-            }
+    #[inline(always)]
+    fn rows(scan: Scan<'_>, column: u32, block: usize) -> u64 {
+        scan.column(column).stamps.added_rows(block, scan.since)
+    }
 
-            #[inline(always)]
-            fn rows(scan: Scan<'_>, column: u32, block: usize) -> u64 {
-                $stamps(scan, column).rows_after(block, scan.since)
-            }
-
-            #[inline(always)]
-            fn row(scan: Scan<'_>, column: u32, row: usize) -> bool {
-                $stamps(scan, column).rows[row].get() > scan.since
-            }
-        }
-    };
+    #[inline(always)]
+    fn row(scan: Scan<'_>, column: u32, row: usize) -> bool {
+        scan.column(column).stamps.is_added(row, scan.since)
+    }
 }
-
-stamp_filter!(Changed, changed);
-stamp_filter!(Added, added);
 
 /// Keeps the entities that are [active](Hierarchy::is_active), along with all their ancestors.
 pub struct Active;

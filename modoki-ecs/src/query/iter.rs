@@ -7,6 +7,9 @@ use super::data::Window;
 use super::runs::Runs;
 use super::{QueryData, QueryFilter};
 
+/// What a fold prefetches at a time. Much more would fill the processor's queue of misses.
+const STRIDE_IN_BYTES: usize = 384;
+
 /// Yields a [`Query`](crate::Query)'s items: table by table in order of creation, then by row.
 #[must_use = "iterators are lazy"]
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter> {
@@ -32,7 +35,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         let window = self.window;
         // SAFETY: the contract of `new`; runs do not overlap.
         self.runs.map(move |run| unsafe {
-            D::slices(D::fetch(run.table, run.columns, window), run.rows)
+            D::slices(D::fetch(run.table, run.columns, run.rows.clone(), window), run.rows)
         })
     }
 }
@@ -46,13 +49,19 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
         if self.rows.start == self.rows.end {
             let run = self.runs.next()?;
             // SAFETY: the run's columns were located in its table.
-            self.fetch = Some(unsafe { D::fetch(run.table, run.columns, self.window) });
+            self.fetch =
+                Some(unsafe { D::fetch(run.table, run.columns, run.rows.clone(), self.window) });
             self.rows = run.rows;
         }
         let row = self.rows.start;
         self.rows.start += 1;
-        // SAFETY: a run is never empty, so the row exists and `fetch` is set. It is yielded once.
-        Some(unsafe { D::item(self.fetch.unwrap_unchecked(), row) })
+        // SAFETY: `fetch` is set along with the rows.
+        let fetch = unsafe { self.fetch.unwrap_unchecked() };
+        if !F::PER_ROW {
+            D::look_ahead(fetch, row, 1);
+        }
+        // SAFETY: a run is never empty, so the row exists. It is yielded once.
+        Some(unsafe { D::item(fetch, row) })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -62,9 +71,16 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
 
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut visit: G) -> B {
-        let mut visit_run = |folded, fetch, rows: Range<usize>| {
+        let stride = (STRIDE_IN_BYTES / D::ROW_BYTES.max(1)).max(1);
+        let mut visit_run = |mut folded, fetch, mut rows: Range<usize>| {
             // SAFETY: the rows exist, and each is yielded once.
-            rows.fold(folded, |folded, row| visit(folded, unsafe { D::item(fetch, row) }))
+            let mut visit_row = |folded, row| visit(folded, unsafe { D::item(fetch, row) });
+            while rows.len() >= stride {
+                D::look_ahead(fetch, rows.start, stride);
+                folded = (0..stride).fold(folded, |folded, at| visit_row(folded, rows.start + at));
+                rows.start += stride;
+            }
+            rows.fold(folded, visit_row)
         };
         let mut folded = match self.fetch {
             Some(fetch) => visit_run(init, fetch, self.rows),
@@ -72,7 +88,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
         };
         for run in self.runs {
             // SAFETY: the run's columns were located in its table.
-            let fetch = unsafe { D::fetch(run.table, run.columns, self.window) };
+            let fetch = unsafe { D::fetch(run.table, run.columns, run.rows.clone(), self.window) };
             folded = visit_run(folded, fetch, run.rows);
         }
         folded

@@ -52,7 +52,7 @@ pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
 impl Storage {
     #[inline(always)]
     fn window(&self, since: Tick) -> Window {
-        Window { since: self.clock.stamp(since), now: self.clock.stamp(self.clock.now()) }
+        Window { since: self.clock.since(since), now: self.clock.marks() }
     }
 }
 
@@ -74,7 +74,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// A system's query looks back to its last run, and a world's to [`Tick::START`].
     #[must_use]
     pub fn since(mut self, tick: Tick) -> Self {
-        self.window.since = self.storage.clock.stamp(tick);
+        self.window.since = self.storage.clock.since(tick);
         self
     }
 
@@ -204,11 +204,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         };
         // SAFETY: `by_table` has an entry only for a table that exists.
         let table = unsafe { self.storage.tables().get_unchecked(at.table as usize) };
-        if !F::row(Scan { table, hierarchy, since: self.window.since }, filter, at.row as usize) {
+        let row = at.row as usize;
+        if !F::row(Scan { table, hierarchy, since: self.window.since }, filter, row) {
             return Err(EntityError::NotMatched(entity));
         }
         // SAFETY: the columns were located in this table, and the slot says that the row exists.
-        Ok(unsafe { V::item(V::fetch(table, columns, self.window), at.row as usize) })
+        Ok(unsafe { V::item(V::fetch(table, columns, row..row + 1, self.window), row) })
     }
 }
 

@@ -6,9 +6,10 @@ use std::any::{TypeId, type_name};
 use std::{mem, ptr};
 
 use super::buffer::Buffer;
-use super::stamps::Stamps;
+use super::stamps::{RowStamps, Stamps};
+use super::summary::shift_down;
 use crate::Component;
-use crate::tick::Stamp;
+use crate::tick::{Now, Stamp};
 
 /// What a table needs to know to store a type.
 #[derive(Clone, Copy)]
@@ -42,8 +43,7 @@ impl ComponentType {
 /// but never frees twice.
 pub(crate) struct Column {
     values: Buffer,
-    pub(crate) changed: Stamps,
-    pub(crate) added: Stamps,
+    pub(crate) stamps: Stamps,
     /// When an entity of this table last lost the component.
     pub(crate) lost_at: Stamp,
     /// Which feed hears of such losses, once a system asks for them.
@@ -53,13 +53,13 @@ pub(crate) struct Column {
 
 impl Column {
     pub(crate) fn new(of: ComponentType, removal_feed: Option<u32>) -> Self {
-        let (changed, added) = Default::default();
-        Self { values: Buffer::new(of.layout), changed, added, lost_at: 0, removal_feed, of }
+        let (values, stamps) = (Buffer::new(of.layout), Stamps::default());
+        Self { values, stamps, lost_at: 0, removal_feed, of }
     }
 
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.changed.rows.len()
+        self.stamps.len()
     }
 
     /// The first value. The pointer may be written through: it does not borrow from `self`.
@@ -75,27 +75,24 @@ impl Column {
 
     pub(crate) fn grow_to(&mut self, capacity: usize) {
         self.values.grow_to(capacity);
-        self.changed.grow_to(capacity);
-        self.added.grow_to(capacity);
+        self.stamps.grow_to(capacity);
     }
 
     /// # Safety
     /// The column holds `C`, and has room for another row.
     #[inline(always)]
-    pub(crate) unsafe fn push<C: Component>(&mut self, value: C, now: Stamp) {
+    pub(crate) unsafe fn push<C: Component>(&mut self, value: C, now: Now) {
         // SAFETY: this function's contract.
         unsafe { self.values::<C>().add(self.len()).write(value) };
-        self.changed.push_now(now);
-        self.added.push_now(now);
+        self.stamps.push(RowStamps::added(now));
     }
 
     /// Counts `count` values that were written past the end as new rows.
     ///
     /// # Safety
     /// They were written.
-    pub(crate) unsafe fn adopt(&mut self, count: usize, now: Stamp) {
-        self.changed.extend_now(count, now);
-        self.added.extend_now(count, now);
+    pub(crate) unsafe fn adopt(&mut self, count: usize, now: Now) {
+        self.stamps.push_added(count, now);
     }
 
     /// Moves `row` to the end of `target`, and the last row into its place.
@@ -107,15 +104,13 @@ impl Column {
         assert!(row < self.len());
         // SAFETY: the row exists, and `target` is another column with room for it.
         unsafe { target.values.copy_in(self.values.at(row), target.len()) };
-        let (changed, added) = self.forget_row(row);
-        target.changed.push(changed);
-        target.added.push(added);
+        target.stamps.push(self.forget_row(row));
     }
 
     /// Moves the last row over `row`, without dropping that. Returns its stamps.
     #[inline(always)]
-    pub(crate) fn forget_row(&mut self, row: usize) -> (Stamp, Stamp) {
-        let stamps = (self.changed.swap_remove(row), self.added.swap_remove(row));
+    pub(crate) fn forget_row(&mut self, row: usize) -> RowStamps {
+        let stamps = self.stamps.swap_remove(row);
         if row < self.len() {
             // SAFETY: both rows had stamps, so they are in bounds, and they differ.
             unsafe { self.values.copy_in(self.values.at(self.len()), row) };
@@ -130,8 +125,7 @@ impl Column {
             self.forget_row(row);
             return;
         }
-        self.changed.swap_remove(row);
-        self.added.swap_remove(row);
+        self.stamps.swap_remove(row);
         if row < self.len() {
             // SAFETY: both rows had stamps, so they are in bounds, and they differ.
             unsafe { self.values.swap(row, self.len()) };
@@ -148,9 +142,8 @@ impl Column {
     }
 
     pub(crate) fn shift_stamps_down(&mut self, shift: Stamp) {
-        self.changed.shift_down(shift);
-        self.added.shift_down(shift);
-        self.lost_at = (self.lost_at - shift).max(1);
+        self.stamps.shift_down(shift);
+        shift_down(&mut self.lost_at, shift);
     }
 }
 

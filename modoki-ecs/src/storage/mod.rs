@@ -6,6 +6,7 @@ mod column;
 mod removals;
 mod rows;
 mod stamps;
+mod summary;
 mod table;
 
 use std::any::TypeId;
@@ -16,12 +17,13 @@ pub(crate) use column::Column;
 pub(crate) use column::ComponentType;
 use removals::Removals;
 pub(crate) use rows::BoxedComponent;
-pub(crate) use stamps::{BLOCK, Stamps};
+pub(crate) use stamps::Stamps;
+pub(crate) use summary::BLOCK;
 pub(crate) use table::Table;
 
 use crate::Hierarchy;
 use crate::query::QueryCache;
-use crate::tick::{ChangeClock, Stamp, Tick};
+use crate::tick::{ChangeClock, Now, Tick};
 
 /// All that belongs to one scene, and so all that a swap replaces.
 pub(crate) struct Storage {
@@ -51,31 +53,30 @@ impl Storage {
         &self.archetypes.tables
     }
 
-    /// The stamp for changes made now. Every write starts here, so stamps never run out.
+    /// The marks for changes made now. Every write starts here, so they never run out.
     #[inline(always)]
-    pub(crate) fn now(&mut self) -> Stamp {
-        if self.clock.is_out_of_stamps() {
-            self.rebase_stamps();
+    pub(crate) fn now(&mut self) -> Now {
+        if self.clock.must_settle() {
+            self.settle();
         }
-        self.clock.stamp(self.clock.now())
+        self.clock.marks()
     }
 
     #[cold]
-    fn rebase_stamps(&mut self) {
-        let shift = self.clock.rebase();
-        for column in self.archetypes.tables.iter_mut().flat_map(|table| &mut table.columns) {
-            column.shift_stamps_down(shift);
-        }
+    fn settle(&mut self) {
+        let settling = self.clock.settle();
+        self.archetypes.tables.iter_mut().for_each(|table| table.settle(settling));
     }
 
-    /// Whether a component was added, written or removed after `since`: one of type `only`, or any.
-    pub(crate) fn changed_since(&self, only: Option<TypeId>, since: Tick) -> bool {
-        let stamp = self.clock.stamp(since);
-        let columns = self.tables().iter().flat_map(|table| &table.columns);
-        self.swapped_in_at > since
-            || columns
-                .filter(|column| only.is_none_or(|id| column.of.id == id))
-                .any(|column| column.lost_at > stamp || column.changed.any_after(stamp))
+    /// Whether a component was added, written or removed after `tick`: one of type `only`, or any.
+    pub(crate) fn changed_since(&self, only: Option<TypeId>, tick: Tick) -> bool {
+        let since = self.clock.since(tick);
+        let has_changed = |table: &Table| {
+            let mut columns =
+                table.columns.iter().filter(|it| only.is_none_or(|id| it.of.id == id));
+            columns.any(|column| column.lost_at > since.stamp || table.has_changed(column, since))
+        };
+        self.swapped_in_at > tick || self.tables().iter().any(has_changed)
     }
 
     /// Trades places with `staged`. Readers of feeds and ticks carry on across the change.

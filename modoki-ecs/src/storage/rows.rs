@@ -12,7 +12,7 @@ use super::archetypes::{Change, EMPTY_TABLE, Part, Route, assert_distinct};
 use super::{Column, ComponentType, Storage, Table};
 use crate::bundle::{Sink, Source};
 use crate::hierarchy::{Location, Slots};
-use crate::tick::Stamp;
+use crate::tick::{Now, Stamp};
 use crate::{Bundle, Component, Entity};
 
 impl Storage {
@@ -24,9 +24,8 @@ impl Storage {
         let route = &self.archetypes.routes[route];
         let table = &mut self.archetypes.tables[route.to as usize];
         table.reserve(1);
-        let row = table.len();
+        let row = table.push_entity(entity, now.stamp);
         self.hierarchy.slots.occupy(entity, Location::new(route.to, row));
-        table.entities.push(entity);
         bundle.scatter(&mut RowWriter { table, parts: route.parts.iter(), row, now });
     }
 
@@ -39,8 +38,8 @@ impl Storage {
         let table = &mut self.archetypes.tables[index as usize];
         table.reserve(1);
         let entity = self.hierarchy.slots.reserve_mut();
-        self.hierarchy.slots.occupy(entity, Location::new(index, table.len()));
-        table.entities.push(entity);
+        let row = table.push_entity(entity, now.stamp);
+        self.hierarchy.slots.occupy(entity, Location::new(index, row));
         components.into_iter().for_each(|boxed| boxed.push_into(NewRow { table, now }));
         entity
     }
@@ -84,7 +83,7 @@ impl Storage {
         let route = self.archetypes.route::<B>(at.table, Change::Insert, &self.removals);
         let route = &self.archetypes.routes[route];
         let tables = &mut self.archetypes.tables;
-        let row = move_row(tables, &mut self.hierarchy.slots, at, route);
+        let row = move_row(tables, &mut self.hierarchy.slots, at, route, now.stamp);
         let table = &mut tables[route.to as usize];
         bundle.scatter(&mut RowWriter { table, parts: route.parts.iter(), row, now })
     }
@@ -99,11 +98,11 @@ impl Storage {
         tables[route.to as usize].reserve(1);
         let columns = &mut tables[at.table as usize].columns;
         for part in route.parts.iter().filter(|part| part.existed) {
-            self.removals.record(&mut columns[part.column as usize], entity, now);
+            self.removals.record(&mut columns[part.column as usize], entity, now.stamp);
         }
         let row = at.row as usize;
         let removed = B::gather(&mut RowReader { columns, parts: route.parts.iter(), row });
-        move_row(tables, &mut self.hierarchy.slots, at, route);
+        move_row(tables, &mut self.hierarchy.slots, at, route, now.stamp);
         removed
     }
 
@@ -113,10 +112,10 @@ impl Storage {
         let now = self.now();
         let table = &mut self.archetypes.tables[at.table as usize];
         for column in &mut table.columns {
-            self.removals.record(column, entity, now);
+            self.removals.record(column, entity, now.stamp);
             column.park_row(at.row as usize);
         }
-        close_gap(table, &mut self.hierarchy.slots, at);
+        close_gap(table, &mut self.hierarchy.slots, at, now.stamp);
         self.hierarchy.forget(entity);
         if table.needs_drop {
             // SAFETY: each column has just parked one row.
@@ -128,7 +127,13 @@ impl Storage {
 /// Moves a row along `route`, and returns its new index. Values that the new table has no column
 /// for are forgotten; columns that the old one lacks are left one row short.
 #[inline]
-fn move_row(tables: &mut [Table], slots: &mut Slots, at: Location, route: &Route) -> usize {
+fn move_row(
+    tables: &mut [Table],
+    slots: &mut Slots,
+    at: Location,
+    route: &Route,
+    now: Stamp,
+) -> usize {
     let Ok([old, new]) = tables.get_disjoint_mut([at.table as usize, route.to as usize]) else {
         return at.row as usize;
     };
@@ -138,22 +143,23 @@ fn move_row(tables: &mut [Table], slots: &mut Slots, at: Location, route: &Route
         match carried {
             // SAFETY: the route pairs columns of one type, and room has been reserved.
             Some(target) => unsafe { column.move_row(row, &mut new.columns[*target as usize]) },
-            None => drop(column.forget_row(row)),
+            None => _ = column.forget_row(row),
         }
     }
-    let entity = close_gap(old, slots, at);
-    slots.relocate(entity, Location::new(route.to, new.len()));
+    let entity = close_gap(old, slots, at, now);
+    let row = new.push_entity(entity, now);
+    slots.relocate(entity, Location::new(route.to, row));
     slots.structure_version += 1;
-    new.entities.push(entity);
-    new.len() - 1
+    row
 }
 
 /// Does to a table's entities what has been done to its columns. Returns the entity that left.
 #[inline(always)]
-fn close_gap(table: &mut Table, slots: &mut Slots, at: Location) -> Entity {
+fn close_gap(table: &mut Table, slots: &mut Slots, at: Location, now: Stamp) -> Entity {
     let left = table.entities.swap_remove(at.row as usize);
     if let Some(&moved) = table.entities.get(at.row as usize) {
         slots.relocate(moved, at);
+        table.arrivals.mark_row(at.row as usize, now);
     }
     left
 }
@@ -168,7 +174,7 @@ struct RowWriter<'a> {
     table: &'a mut Table,
     parts: slice::Iter<'a, Part>,
     row: usize,
-    now: Stamp,
+    now: Now,
 }
 
 impl Sink for RowWriter<'_> {
@@ -177,7 +183,7 @@ impl Sink for RowWriter<'_> {
         let part = next_part(&mut self.parts);
         let column = &mut self.table.columns[part.column as usize];
         if part.existed {
-            column.changed.mark(self.row..self.row + 1, self.now);
+            column.stamps.mark_written(self.row..self.row + 1, self.now);
             // SAFETY: the part's column holds `C`, and the row came over with a value in it.
             return Some(unsafe { column.values::<C>().add(self.row).replace(component) });
         }
@@ -210,12 +216,14 @@ struct Batch<'a> {
     index: u32,
     slots: &'a mut Slots,
     written: usize,
-    now: Stamp,
+    now: Now,
 }
 
 impl Drop for Batch<'_> {
     #[inline]
     fn drop(&mut self) {
+        let start = self.table.len();
+        self.table.arrivals.mark(start..start + self.written, self.now.stamp);
         self.slots.occupy_many(self.written, self.index, &mut self.table.entities);
         for column in &mut self.table.columns {
             // SAFETY: a spawn's bundle covers every column, and `written` counts whole bundles.
@@ -244,7 +252,7 @@ impl Source for RowReader<'_> {
 /// The row that [`Storage::spawn_boxed`] is filling.
 pub(crate) struct NewRow<'a> {
     table: &'a mut Table,
-    now: Stamp,
+    now: Now,
 }
 
 /// A component whose type is known only at run time.

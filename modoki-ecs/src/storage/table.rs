@@ -1,12 +1,16 @@
 use std::any::TypeId;
 
 use super::column::Column;
+use super::summary::{BLOCK, Summary};
+use crate::tick::{Settling, Since, Stamp};
 use crate::{Component, Entity};
 
 /// The entities that have one exact set of components: a row each, and a column for each type.
 pub struct Table {
     pub(crate) entities: Vec<Entity>,
     pub(crate) columns: Box<[Column]>,
+    /// Marked where a row is added or moved, which spares each column a summary of that.
+    pub(crate) arrivals: Summary,
     /// The columns' types again, packed for searching.
     types: Box<[TypeId]>,
     /// Rows that every column has room for.
@@ -21,6 +25,7 @@ impl Table {
             types: columns.iter().map(|column| column.of.id).collect(),
             needs_drop: columns.iter().any(Column::needs_drop),
             columns,
+            arrivals: Summary::default(),
             capacity: 0,
         }
     }
@@ -58,6 +63,47 @@ impl Table {
         let capacity = self.len().saturating_add(additional).max(self.capacity * 2).max(4);
         self.entities.reserve_exact(capacity - self.len());
         self.columns.iter_mut().for_each(|column| column.grow_to(capacity));
+        self.arrivals.grow_to(capacity);
         self.capacity = capacity;
+    }
+
+    /// Gives `entity` the next row, for which there is room, and returns that. Columns follow.
+    #[inline(always)]
+    pub(crate) fn push_entity(&mut self, entity: Entity, now: Stamp) -> usize {
+        let row = self.len();
+        self.entities.push(entity);
+        self.arrivals.mark_row(row, now);
+        row
+    }
+
+    /// Whether a row of `column` may have been added or written after `since`.
+    #[inline(always)]
+    pub(crate) fn may_have_changed(&self, column: &Column, since: Stamp) -> bool {
+        column.stamps.loans.any_after(since) || self.arrivals.any_after(since)
+    }
+
+    /// A bit for each block of `group` for which that holds.
+    #[inline]
+    pub(crate) fn changed_blocks(&self, column: &Column, group: usize, since: Stamp) -> u64 {
+        column.stamps.loans.blocks_after(group, since) | self.arrivals.blocks_after(group, since)
+    }
+
+    /// Whether a row of `column` really has been added or written after `since`.
+    pub(crate) fn has_changed(&self, column: &Column, since: Since) -> bool {
+        let has_changed = |block| {
+            let summaries = [&column.stamps.loans, &self.arrivals];
+            summaries.iter().any(|summary| summary.block_is_after(block, since.stamp))
+                && column.stamps.changed_rows(block, since) != 0
+        };
+        self.may_have_changed(column, since.stamp)
+            && (0..self.len().div_ceil(BLOCK)).any(has_changed)
+    }
+
+    pub(crate) fn settle(&mut self, settling: Settling) {
+        self.columns.iter_mut().for_each(|column| column.stamps.settle(&self.arrivals, settling));
+        if let Some(shift) = settling.shift {
+            self.arrivals.shift_down(shift);
+            self.columns.iter_mut().for_each(|column| column.shift_stamps_down(shift));
+        }
     }
 }

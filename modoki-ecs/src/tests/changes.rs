@@ -78,15 +78,34 @@ fn changes_are_exact_while_stamps_run_out_and_the_tick_passes_32_bits() {
     absent.run(&mut world);
     let mut stamps_fell = 0;
     for &entity in &entities[..20] {
-        let before = world.storage.now();
+        let before = world.storage.now().stamp;
         world.storage.clock.skip(1 << 28);
         world.get_mut::<A>(entity).unwrap().0 += 1;
         assert_eq!(regular.run(&mut world), [entity]);
-        stamps_fell += usize::from(world.storage.now() < before);
+        stamps_fell += usize::from(world.storage.now().stamp < before);
     }
     assert!(stamps_fell >= 3, "the test crossed the limit {stamps_fell} times");
     // A reader that was away for all of it may see too much, but misses nothing.
     assert!(absent.run(&mut world).starts_with(&entities[..20]));
+}
+
+#[test]
+fn every_checkpoint_stays_exact_while_the_clock_settles_and_rows_move() {
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..700).map(A)).to_vec();
+    let mut checkpoints = Vec::new();
+    for (at, &entity) in entities.iter().enumerate() {
+        checkpoints.push(world.checkpoint());
+        world.get_mut::<A>(entity).unwrap().0 += 1;
+        world.insert(entities[at * 7 % 700], Tag).unwrap();
+    }
+    for (at, since) in checkpoints.into_iter().enumerate() {
+        let changed = world.query_filtered::<Entity, Changed<A>>().since(since);
+        let mut found: Vec<_> = changed.iter().collect();
+        found.sort();
+        assert_eq!(found, entities[at..]);
+        assert!(changed.contains(entities[at]) && (at == 0 || !changed.contains(entities[at - 1])));
+    }
 }
 
 #[test]

@@ -25,6 +25,8 @@ enum Op {
     RemoveBAndTag(Index),
     WriteA(Index, u32),
     WriteEveryNthA(u32),
+    /// Through slices, in the tables without a tag.
+    WriteColumnsOfA,
     SetParent(Index, Option<Index>),
     SetActive(Index, bool),
     SetSortOrder(Index, i8),
@@ -32,6 +34,8 @@ enum Op {
     SetGuid(Index, Option<u8>),
     /// Moves the clock far enough for a few of these to use up the stamps.
     Age,
+    /// Moves the clock far enough for a few of these to make it settle.
+    Wait(u8),
     Swap,
     Observe,
 }
@@ -54,7 +58,9 @@ fn op() -> impl Strategy<Value = Op> {
         4 => (pick(), -2..3_i8).prop_map(|(at, order)| Op::SetSortOrder(at, order)),
         3 => (pick(), 0..3_u8).prop_map(|(at, name)| Op::SetName(at, name)),
         3 => (pick(), proptest::option::of(0..3_u8)).prop_map(|(at, guid)| Op::SetGuid(at, guid)),
+        2 => Just(Op::WriteColumnsOfA),
         1 => Just(Op::Age),
+        4 => any::<u8>().prop_map(Op::Wait),
         1 => (0..4).prop_map(|n| if n == 0 { Op::Swap } else { Op::Observe }),
         4 => Just(Op::Observe),
     ]
@@ -230,6 +236,13 @@ impl Model {
                     (plain.a, plain.a_changed) = (plain.a.map(|a| a ^ 1), true);
                 }
             }
+            Op::WriteColumnsOfA => {
+                let mut query = world.query_filtered_mut::<&mut A, Without<Tag>>();
+                query.slices_mut().flatten().for_each(|a| a.0 ^= 2);
+                for plain in self.alive.values_mut().filter(|plain| !plain.tag) {
+                    (plain.a, plain.a_changed) = (plain.a.map(|a| a ^ 2), true);
+                }
+            }
             Op::SetParent(at, parent) => {
                 self.set_parent(world, self.pick(at), parent.map(|at| self.pick(at)))
             }
@@ -264,6 +277,7 @@ impl Model {
                 self.kill(self.select(|_, _| true));
                 self.add(entity, Some(7), None);
             }
+            Op::Wait(ticks) => world.storage.clock.skip(ticks.into()),
             Op::Age | Op::Observe => {}
         }
     }
@@ -385,7 +399,7 @@ fn play(ops: &[Op], observe: bool) -> Vec<Entity> {
             observers.compare(&mut world, &mut model);
         }
         if matches!(op, Op::Age) {
-            world.storage.clock.skip((1 << 30) - 1000);
+            world.storage.clock.skip((1 << 30) - 100_000);
         }
         model.apply(&mut world, op);
     }

@@ -126,7 +126,9 @@ impl World {
         self.storage.clock.advance()
     }
 
-    /// Whether any `C` has been added, written or removed since `tick`. It visits no row.
+    /// Whether any `C` has been added, written or removed since `tick`.
+    ///
+    /// It looks only at blocks of rows that have been moved, or borrowed for writing, since then.
     pub fn changed_since<C: Component>(&self, tick: Tick) -> bool {
         self.storage.changed_since(Some(TypeId::of::<C>()), tick)
     }
