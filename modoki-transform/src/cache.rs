@@ -36,6 +36,13 @@ impl WorldPoses {
         self.owner(entity).is_some_and(|owner| owner.moved_at > version)
     }
 
+    /// Drops every pose, and returns the version that it is left at.
+    pub(crate) fn clear(&mut self) -> u64 {
+        let version = self.version + u64::from(!self.owners.is_empty());
+        *self = Self { version, ..Self::default() };
+        version
+    }
+
     #[inline(always)]
     pub(crate) fn owner(&self, entity: Entity) -> Option<&Owner> {
         self.owners.get(entity.id() as usize).filter(|owner| owner.entity == Some(entity))

@@ -41,12 +41,15 @@ impl SinCos {
 pub(crate) fn angles_of(rotation: &DMat3, near: DVec3) -> DVec3 {
     let near = if near.is_finite() { near } else { DVec3::ZERO };
     let DMat3 { x_axis, y_axis, z_axis } = rotation;
-    let cos_y = libm::hypot(z_axis.y, z_axis.z);
-    // At a pole, X and Z turn about one line, so X is free to stay as it is.
-    let x = if cos_y < 1e-14 { near.x } else { libm::atan2(-z_axis.y, z_axis.z) };
-    let y = libm::atan2(z_axis.x, cos_y);
-    // Solving for Z with X known stays exact near a pole, where X alone is mostly noise.
-    let (sin_x, cos_x) = sin_cos(x);
+    // X stays as it is if it fits within rounding. At a pole, where X and Z turn about one line,
+    // any X does.
+    let (mut x, (mut sin_x, mut cos_x)) = (near.x, sin_cos(near.x));
+    if (cos_x * z_axis.y + sin_x * z_axis.z).abs() > 1e-12 {
+        x = libm::atan2(-z_axis.y, z_axis.z);
+        (sin_x, cos_x) = sin_cos(x);
+    }
+    // Solving for the others with X known stays exact near a pole, where X alone is mostly noise.
+    let y = libm::atan2(z_axis.x, cos_x * z_axis.z - sin_x * z_axis.y);
     let z = libm::atan2(cos_x * x_axis.y + sin_x * x_axis.z, cos_x * y_axis.y + sin_x * y_axis.z);
 
     let toward_near = |angles: DVec3| angles + ((near - angles) / TAU).round() * TAU;

@@ -39,6 +39,10 @@ mod cache;
 mod decompose;
 mod euler;
 #[cfg(feature = "ecs")]
+mod local;
+#[cfg(feature = "ecs")]
+mod pass;
+#[cfg(feature = "ecs")]
 mod poses;
 #[cfg(feature = "ecs")]
 mod propagate;
