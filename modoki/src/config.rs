@@ -5,6 +5,7 @@ use std::path::Path;
 use modoki_assets::{FileError, read_json};
 use modoki_ecs::__private::nearest;
 use modoki_ecs::{FieldValue, Value, ValueError};
+use modoki_input::Bindings;
 
 /// The newest `formatVersion` that this release reads.
 const FORMAT_VERSION: u32 = 1;
@@ -16,6 +17,7 @@ pub(crate) struct Config {
     /// The GUID or name of the first included entry of `content.scenes`.
     pub(crate) start_scene: Option<String>,
     pub(crate) target_fps: u32,
+    pub(crate) bindings: Bindings,
     #[cfg(feature = "3d")]
     pub(crate) settings_3d: modoki_model::Settings3D,
     pub(crate) warnings: Vec<String>,
@@ -39,6 +41,7 @@ impl Default for Config {
             name: None,
             start_scene: None,
             target_fps: 60,
+            bindings: Bindings::default(),
             #[cfg(feature = "3d")]
             settings_3d: Default::default(),
             warnings: Vec::new(),
@@ -66,6 +69,9 @@ impl Config {
         let listed: Vec<ListedScene> = reader.get("content.scenes").unwrap_or_default();
         config.start_scene = listed.into_iter().find(|scene| scene.include).map(|scene| scene.guid);
         reader.set("rendering.targetFps", &mut config.target_fps);
+        if let Some(input) = reader.find("input") {
+            config.bindings.apply_config(input).into_iter().for_each(|it| reader.warn(it));
+        }
         #[cfg(feature = "3d")]
         {
             let settings = &mut config.settings_3d;
@@ -85,7 +91,7 @@ struct Reader<'a> {
     warnings: Vec<String>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn set<T: FieldValue>(&mut self, key: &str, setting: &mut T) {
         if let Some(value) = self.get(key) {
             *setting = value;
@@ -93,6 +99,11 @@ impl Reader<'_> {
     }
 
     fn get<T: FieldValue>(&mut self, key: &str) -> Option<T> {
+        let value = self.find(key)?;
+        T::from_value(value).map_err(|error| self.warn(format!("`{key}`: {error}"))).ok()
+    }
+
+    fn find(&mut self, key: &str) -> Option<&'a Value> {
         let mut value = self.json;
         for step in key.split('.') {
             let Some(section) = value.as_record() else {
@@ -107,7 +118,7 @@ impl Reader<'_> {
             };
             value = inner;
         }
-        T::from_value(value).map_err(|error| self.warn(format!("`{key}`: {error}"))).ok()
+        Some(value)
     }
 
     fn warn(&mut self, message: String) {

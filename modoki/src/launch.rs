@@ -13,8 +13,8 @@ use crate::{Error, Game};
 pub struct EnginePlugin;
 
 impl Plugin for EnginePlugin {
-    #[cfg_attr(not(any(feature = "2d", feature = "3d")), expect(unused_variables))]
     fn build(self, app: &mut App) {
+        app.add_plugin(modoki_input::InputPlugin);
         #[cfg(feature = "3d")]
         app.add_plugin(modoki_model::ModelPlugin);
         #[cfg(feature = "2d")]
@@ -50,6 +50,7 @@ pub(crate) fn launch(
     let mut app = App::new();
     config.warnings.iter().for_each(|warning| app.world().warn(warning));
     app.add_plugin(EnginePlugin).insert_resource(viewport).set_target_fps(config.target_fps);
+    app.insert_resource(config.bindings.clone());
     #[cfg(feature = "3d")]
     app.insert_resource(config.settings_3d);
     game.iter().flat_map(|game| &game.setup).for_each(|hook| hook(&mut app));

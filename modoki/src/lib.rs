@@ -33,6 +33,7 @@
 //! | `2d` (default) | shapes and canvases |
 //! | `3d` (default) | cameras, lights and meshes |
 //! | `ui` (default) | flexbox nodes and text |
+//! | `gamepad` | gamepads; on Linux it links libudev |
 //! | `unstable-wgpu` | the wgpu objects that a layer draws with; outside the stability promise |
 #![forbid(unsafe_code)]
 
@@ -59,8 +60,8 @@ pub use modoki_transform::glam;
 #[cfg(feature = "ui")]
 pub use modoki_ui as ui;
 pub use {
-    log, modoki_assets as assets, modoki_frame as frame, modoki_gpu as gpu, modoki_scene as scene,
-    modoki_transform as transform,
+    log, modoki_assets as assets, modoki_frame as frame, modoki_gpu as gpu, modoki_input as input,
+    modoki_scene as scene, modoki_transform as transform,
 };
 
 /// Entities, components, queries and systems: the crate `modoki-ecs`.

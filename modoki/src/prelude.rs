@@ -8,6 +8,7 @@ pub use modoki_ecs::prelude::*;
 pub use modoki_frame::{
     App, Axis, IntoSystemConfig, Paused, Plugin, Priority, Rotate3D, Time, Viewport,
 };
+pub use modoki_input::{Bindings, Input, Key, MouseButton, PadAxis, PadButton};
 #[cfg(feature = "3d")]
 pub use modoki_model::{Camera, Light, Renderable3DPrimitive, Shape};
 #[cfg(feature = "2d")]

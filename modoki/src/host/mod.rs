@@ -4,6 +4,7 @@ mod headless;
 mod screen;
 mod stats;
 mod window;
+mod winit_input;
 
 use modoki_frame::{App, Viewport};
 use modoki_gpu::{Image, PixelSize};

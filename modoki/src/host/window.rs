@@ -7,11 +7,12 @@ use modoki_frame::{App, Viewport};
 use modoki_gpu::{GpuError, Image, PixelSize, WindowSurface};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::screen::{Output, Screen};
+use super::winit_input::WinitInput;
 use crate::Error;
 use crate::cli::RunOptions;
 use crate::launch::Launched;
@@ -22,8 +23,9 @@ pub(super) fn run(
     options: &RunOptions,
 ) -> Result<Option<Image>, Error> {
     let Launched { app, title } = launched;
+    let input = WinitInput::new();
     let mut host =
-        Host { app, title, size, frames_left: options.frames, open: None, failure: None };
+        Host { app, title, size, input, frames_left: options.frames, open: None, failure: None };
     event_loop()?.run_app(&mut host).map_err(|error| Error::Window(error.to_string()))?;
     if let Some(failure) = host.failure {
         return Err(failure);
@@ -52,6 +54,7 @@ struct Host<'a> {
     title: &'a str,
     /// In logical pixels.
     size: PixelSize,
+    input: WinitInput,
     frames_left: Option<u64>,
     open: Option<OpenWindow>,
     failure: Option<Error>,
@@ -109,6 +112,9 @@ impl Host<'_> {
     }
 
     fn run_due_frame(&mut self) -> Result<(), Error> {
+        if let Some(open) = &self.open {
+            self.input.before_frame(self.app.world_mut(), &open.window);
+        }
         if self.frames_left != Some(0) && self.app.poll() {
             self.frames_left = self.frames_left.map(|left| left - 1);
             self.open = self.open.take().map(|open| open.recover(self.app)).transpose()?;
@@ -133,6 +139,9 @@ impl ApplicationHandler for Host<'_> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(open) = &self.open {
+            self.input.window_event(self.app.world_mut(), &open.window, &event);
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
@@ -142,6 +151,10 @@ impl ApplicationHandler for Host<'_> {
             WindowEvent::RedrawRequested => self.about_to_wait(events),
             _ => {}
         }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.input.device_event(self.app.world_mut(), &event);
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
