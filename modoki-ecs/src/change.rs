@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use crate::tick::Recent;
+use crate::tick::Stamp;
 
 /// A mutable borrow of a component. Writing through it counts as a change; reading does not.
 pub struct Mut<'w, T> {
     pub(crate) value: &'w mut T,
-    pub(crate) written_at: &'w Cell<Recent>,
-    pub(crate) now: Recent,
+    pub(crate) written_at: &'w Cell<Stamp>,
+    pub(crate) now: Stamp,
 }
 
 impl<'w, T> Mut<'w, T> {

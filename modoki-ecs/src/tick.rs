@@ -14,50 +14,14 @@ impl Tick {
 /// A tick as rows store it: counted from the clock's base, so that it fits in 4 bytes.
 ///
 /// Stored stamps are at least 1. The type is signed because baseline x86-64 has vector
-/// comparisons for signed lanes only.
+/// comparisons for signed lanes only. It is no narrower because on AMD's Zen a store of one or two
+/// bytes slows a query's loop by half.
 pub(crate) type Stamp = i32;
-
-/// One of the latest ticks, in one byte, so that recording a write costs little memory traffic.
-/// Zero stands for any earlier tick, which is called *settled*.
-pub(crate) type Recent = u8;
-
-/// How many ticks stay recent when the clock settles. A row that is written at least this often
-/// never needs more than its byte.
-const KEPT_RECENT: Stamp = 128;
 
 /// How far back a world still tells changes apart after it has moved its base.
 const HORIZON: u64 = 1 << 30;
 
-/// The present, in both of the forms that rows store.
-#[derive(Clone, Copy)]
-pub(crate) struct Now {
-    pub(crate) stamp: Stamp,
-    pub(crate) recent: Recent,
-}
-
-/// A moment after which changes are news, in the forms that rows are compared with.
-#[derive(Clone, Copy)]
-pub(crate) struct Since {
-    pub(crate) stamp: Stamp,
-    pub(crate) recent: Recent,
-    /// It is so long ago that settled writes can be news too.
-    pub(crate) predates_settling: bool,
-}
-
-/// What stored marks must do when the clock settles, in this order.
-#[derive(Clone, Copy)]
-pub(crate) struct Settling {
-    /// The stamp that recent ticks have been counting from.
-    pub(crate) from: Stamp,
-    /// Recent ticks up to this one become stamps, and later ones move down by it.
-    pub(crate) through: Recent,
-    /// How far stamps move down, if the base has moved up.
-    pub(crate) shift: Option<Stamp>,
-}
-
 /// Hands out ticks, and translates them to stamps.
-///
-/// When [`Recent`] ticks would overflow, the clock *settles*: the older half become [`Stamp`]s.
 ///
 /// Stamps never wrap. When they would, the base moves up and stored stamps move down, stopping
 /// at 1. A reader that has been away for longer than [`HORIZON`] then sees everything as changed,
@@ -65,12 +29,11 @@ pub(crate) struct Settling {
 pub(crate) struct ChangeClock {
     now: Cell<u64>,
     base: u64,
-    settled: Stamp,
 }
 
 impl ChangeClock {
     pub(crate) fn new() -> Self {
-        Self { now: Cell::new(1), base: 0, settled: 0 }
+        Self { now: Cell::new(1), base: 0 }
     }
 
     /// The tick that changes get at present.
@@ -85,39 +48,22 @@ impl ChangeClock {
         Tick(self.now.replace(self.now.get() + 1))
     }
 
-    /// What writes are marked with. It means nothing while the clock [must settle](Self::must_settle).
-    #[inline(always)]
-    pub(crate) fn marks(&self) -> Now {
-        let stamp = (self.now.get() - self.base) as Stamp;
-        Now { stamp, recent: stamp.wrapping_sub(self.settled) as Recent }
+    #[inline]
+    pub(crate) fn stamp(&self, tick: Tick) -> Stamp {
+        tick.0.saturating_sub(self.base).min(Stamp::MAX as u64) as Stamp
     }
 
     #[inline]
-    pub(crate) fn since(&self, tick: Tick) -> Since {
-        let stamp = tick.0.saturating_sub(self.base).min(Stamp::MAX as u64) as Stamp;
-        let recent = (stamp - self.settled).clamp(0, Recent::MAX.into()) as Recent;
-        Since { stamp, recent, predates_settling: stamp < self.settled }
+    pub(crate) fn is_out_of_stamps(&self) -> bool {
+        self.now.get() - self.base >= Stamp::MAX as u64
     }
 
-    #[inline(always)]
-    pub(crate) fn must_settle(&self) -> bool {
-        self.now.get() - self.base > self.settled as u64 + u64::from(Recent::MAX)
-    }
-
-    pub(crate) fn settle(&mut self) -> Settling {
-        let from = self.settled;
-        let count = self.now.get() - self.base - (from + KEPT_RECENT) as u64;
-        let through = Recent::try_from(count).unwrap_or(Recent::MAX);
-        let is_running_out =
-            self.now.get() - self.base >= Stamp::MAX as u64 - u64::from(Recent::MAX);
-        let shift = is_running_out.then(|| {
-            let base = self.now.get() - HORIZON;
-            let shift = self.since(Tick(base)).stamp;
-            self.base = base;
-            shift
-        });
-        self.settled = self.marks().stamp - KEPT_RECENT;
-        Settling { from, through, shift }
+    /// Moves the base up, and returns how far stored stamps must move down.
+    pub(crate) fn rebase(&mut self) -> Stamp {
+        let base = self.now.get() - HORIZON;
+        let shift = self.stamp(Tick(base));
+        self.base = base;
+        shift
     }
 
     /// Makes all of this clock's stamps later than every tick of `earlier`.

@@ -6,10 +6,9 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::slice;
 
-use crate::prefetch::prefetch;
 use crate::storage::{Stamps, Table};
 use crate::system::QueryAccess;
-use crate::tick::{Now, Recent, Since};
+use crate::tick::Stamp;
 use crate::{Component, Entity, Mut, Ref};
 
 /// What a [`Query`](crate::Query) yields for each entity.
@@ -41,9 +40,6 @@ pub trait QueryData: Sealed {
     type Columns: Copy + Send + Sync + 'static;
     #[doc(hidden)]
     type Fetch<'w>: Copy;
-    /// How much `look_ahead` asks for with each row.
-    #[doc(hidden)]
-    const ROW_BYTES: usize = 0;
 
     #[doc(hidden)]
     fn declare(_access: &mut QueryAccess) {}
@@ -62,11 +58,6 @@ pub trait QueryData: Sealed {
         rows: Range<usize>,
         window: Window,
     ) -> Self::Fetch<'_>;
-
-    /// Prefetches `count` rows that a loop which is at `row` will soon reach.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn look_ahead(_fetch: Self::Fetch<'_>, _row: usize, _count: usize) {}
 
     /// # Safety
     /// The row exists, and for `'w` nothing else borrows it in a way that conflicts.
@@ -94,8 +85,8 @@ pub struct Has<T>(PhantomData<T>);
 /// Changes after `since` are news, and writes are stamped `now`.
 #[derive(Clone, Copy)]
 pub struct Window {
-    pub(crate) since: Since,
-    pub(crate) now: Now,
+    pub(crate) since: Stamp,
+    pub(crate) now: Stamp,
 }
 
 pub struct Values<'w, T>(*mut T, PhantomData<&'w T>);
@@ -121,26 +112,19 @@ impl<T> Values<'_, T> {
             value
         }
     }
-
-    #[inline(always)]
-    fn look_ahead(self, row: usize, count: usize) {
-        const DISTANCE_IN_BYTES: usize = 1024;
-        let rows_ahead = DISTANCE_IN_BYTES.div_ceil(size_of::<T>().max(1));
-        prefetch(self.0.wrapping_add(row).wrapping_add(rows_ahead), count);
-    }
 }
 
 /// Where writes are recorded. The pointer is copied out so that a loop keeps it in a register.
 #[derive(Clone, Copy)]
 pub struct Tracker<'w> {
     stamps: &'w Stamps,
-    recent: *const Cell<Recent>,
-    now: Now,
+    written: *const Cell<Stamp>,
+    now: Stamp,
 }
 
 /// Where a [`Ref`] learns what happened.
 #[derive(Clone, Copy)]
-pub struct Tracked<'w>(&'w Stamps, Since);
+pub struct Tracked<'w>(&'w Stamps, Stamp);
 
 impl<T: Component> Sealed for &T {}
 impl<T: Component> ReadOnlyData for &T {}
@@ -150,7 +134,6 @@ impl<T: Component> QueryData for &T {
     type ReadOnly = Self;
     type Columns = u32;
     type Fetch<'w> = Values<'w, T>;
-    const ROW_BYTES: usize = size_of::<T>();
 
     fn declare(access: &mut QueryAccess) {
         access.borrow::<T>(false);
@@ -165,11 +148,6 @@ impl<T: Component> QueryData for &T {
     unsafe fn fetch(table: &Table, column: u32, _: Range<usize>, _: Window) -> Values<'_, T> {
         // SAFETY: `locate` found the column in this table.
         Values(unsafe { table.columns.get_unchecked(column as usize) }.values(), PhantomData)
-    }
-
-    #[inline(always)]
-    fn look_ahead(values: Self::Fetch<'_>, row: usize, count: usize) {
-        values.look_ahead(row, count);
     }
 
     #[inline(always)]
@@ -192,7 +170,6 @@ impl<'a, T: Component> QueryData for &'a mut T {
     type ReadOnly = &'a T;
     type Columns = u32;
     type Fetch<'w> = (Values<'w, T>, Tracker<'w>);
-    const ROW_BYTES: usize = size_of::<T>();
 
     fn declare(access: &mut QueryAccess) {
         access.borrow::<T>(true);
@@ -213,21 +190,16 @@ impl<'a, T: Component> QueryData for &'a mut T {
         // SAFETY: `locate` found the column in this table.
         let column = unsafe { table.columns.get_unchecked(column as usize) };
         let (stamps, now) = (&column.stamps, window.now);
-        stamps.loans.mark(rows, now.stamp);
-        let tracker = Tracker { stamps, recent: stamps.recent().as_ptr(), now };
+        stamps.loans.mark(rows, now);
+        let tracker = Tracker { stamps, written: stamps.written().as_ptr(), now };
         (Values(column.values(), PhantomData), tracker)
-    }
-
-    #[inline(always)]
-    fn look_ahead((values, _): Self::Fetch<'_>, row: usize, count: usize) {
-        values.look_ahead(row, count);
     }
 
     #[inline(always)]
     unsafe fn item<'w>((values, tracker): Self::Fetch<'w>, row: usize) -> Self::Item<'w> {
         // SAFETY: the row exists, so it has a stamp, and nothing else borrows it.
-        let (value, written_at) = unsafe { (&mut *values.at(row), &*tracker.recent.add(row)) };
-        Mut { value, written_at, now: tracker.now.recent }
+        let (value, written_at) = unsafe { (&mut *values.at(row), &*tracker.written.add(row)) };
+        Mut { value, written_at, now: tracker.now }
     }
 
     #[inline(always)]
@@ -394,7 +366,6 @@ macro_rules! tuple_data {
             type ReadOnly = ($($D::ReadOnly,)*);
             type Columns = ($($D::Columns,)*);
             type Fetch<'w> = ($($D::Fetch<'w>,)*);
-            const ROW_BYTES: usize = 0 $(+ $D::ROW_BYTES)*;
 
             fn declare(access: &mut QueryAccess) {
                 $($D::declare(access);)*
@@ -413,11 +384,6 @@ macro_rules! tuple_data {
             ) -> Self::Fetch<'_> {
                 // SAFETY: the same contract.
                 ($(unsafe { $D::fetch(table, at.$i, rows.clone(), window) },)*)
-            }
-
-            #[inline(always)]
-            fn look_ahead(fetch: Self::Fetch<'_>, row: usize, count: usize) {
-                $($D::look_ahead(fetch.$i, row, count);)*
             }
 
             #[inline(always)]

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use crate::storage::{BLOCK, Column, Table};
 use crate::system::QueryAccess;
-use crate::tick::Since;
+use crate::tick::Stamp;
 use crate::{Component, Hierarchy};
 
 /// Narrows a [`Query`](crate::Query) without borrowing anything: [`With`], [`Without`],
@@ -62,7 +62,7 @@ pub trait Sealed {}
 pub struct Scan<'w> {
     pub(crate) table: &'w Table,
     pub(crate) hierarchy: &'w Hierarchy,
-    pub(crate) since: Since,
+    pub(crate) since: Stamp,
 }
 
 impl<'w> Scan<'w> {
@@ -73,7 +73,7 @@ impl<'w> Scan<'w> {
 
     #[inline(always)]
     fn passing(self, may_have_news: bool) -> Passing {
-        match self.since.stamp {
+        match self.since {
             0 => Passing::All,
             _ if may_have_news => Passing::Unknown,
             _ => Passing::None,
@@ -141,12 +141,12 @@ impl<T: Component> QueryFilter for Changed<T> {
 
     #[inline(always)]
     fn table(scan: Scan<'_>, column: u32) -> Passing {
-        scan.passing(scan.table.may_have_changed(scan.column(column), scan.since.stamp))
+        scan.passing(scan.table.may_have_changed(scan.column(column), scan.since))
     }
 
     #[inline(always)]
     fn blocks(scan: Scan<'_>, column: u32, group: usize) -> u64 {
-        scan.table.changed_blocks(scan.column(column), group, scan.since.stamp)
+        scan.table.changed_blocks(scan.column(column), group, scan.since)
     }
 
     #[inline(always)]
@@ -178,12 +178,12 @@ impl<T: Component> QueryFilter for Added<T> {
 
     #[inline(always)]
     fn table(scan: Scan<'_>, _: u32) -> Passing {
-        scan.passing(scan.table.arrivals.any_after(scan.since.stamp))
+        scan.passing(scan.table.arrivals.any_after(scan.since))
     }
 
     #[inline(always)]
     fn blocks(scan: Scan<'_>, _: u32, group: usize) -> u64 {
-        scan.table.arrivals.blocks_after(group, scan.since.stamp)
+        scan.table.arrivals.blocks_after(group, scan.since)
     }
 
     #[inline(always)]

@@ -7,9 +7,6 @@ use super::data::Window;
 use super::runs::Runs;
 use super::{QueryData, QueryFilter};
 
-/// What a fold prefetches at a time. Much more would fill the processor's queue of misses.
-const STRIDE_IN_BYTES: usize = 384;
-
 /// Yields a [`Query`](crate::Query)'s items: table by table in order of creation, then by row.
 #[must_use = "iterators are lazy"]
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter> {
@@ -57,9 +54,6 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
         self.rows.start += 1;
         // SAFETY: `fetch` is set along with the rows.
         let fetch = unsafe { self.fetch.unwrap_unchecked() };
-        if !F::PER_ROW {
-            D::look_ahead(fetch, row, 1);
-        }
         // SAFETY: a run is never empty, so the row exists. It is yielded once.
         Some(unsafe { D::item(fetch, row) })
     }
@@ -71,16 +65,9 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
 
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut visit: G) -> B {
-        let stride = (STRIDE_IN_BYTES / D::ROW_BYTES.max(1)).max(1);
-        let mut visit_run = |mut folded, fetch, mut rows: Range<usize>| {
+        let mut visit_run = |folded, fetch, rows: Range<usize>| {
             // SAFETY: the rows exist, and each is yielded once.
-            let mut visit_row = |folded, row| visit(folded, unsafe { D::item(fetch, row) });
-            while rows.len() >= stride {
-                D::look_ahead(fetch, rows.start, stride);
-                folded = (0..stride).fold(folded, |folded, at| visit_row(folded, rows.start + at));
-                rows.start += stride;
-            }
-            rows.fold(folded, visit_row)
+            rows.fold(folded, |folded, row| visit(folded, unsafe { D::item(fetch, row) }))
         };
         let mut folded = match self.fetch {
             Some(fetch) => visit_run(init, fetch, self.rows),

@@ -52,7 +52,7 @@ pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
 impl Storage {
     #[inline(always)]
     fn window(&self, since: Tick) -> Window {
-        Window { since: self.clock.since(since), now: self.clock.marks() }
+        Window { since: self.clock.stamp(since), now: self.clock.stamp(self.clock.now()) }
     }
 }
 
@@ -74,7 +74,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// A system's query looks back to its last run, and a world's to [`Tick::START`].
     #[must_use]
     pub fn since(mut self, tick: Tick) -> Self {
-        self.window.since = self.storage.clock.since(tick);
+        self.window.since = self.storage.clock.stamp(tick);
         self
     }
 

@@ -4,7 +4,7 @@ use std::slice;
 use super::filter::{Passing, QueryFilter, Scan};
 use super::matches::Match;
 use crate::storage::{BLOCK, Storage, Table};
-use crate::tick::Since;
+use crate::tick::Stamp;
 
 /// Neighbouring rows of one table that all pass a filter. Never empty.
 pub(crate) struct Run<'w, C> {
@@ -17,7 +17,7 @@ pub(crate) struct Run<'w, C> {
 pub(crate) struct Runs<'w, C, F: QueryFilter> {
     storage: &'w Storage,
     matches: slice::Iter<'w, Match<C, F::Columns>>,
-    since: Since,
+    since: Stamp,
     /// The table whose rows are being sifted.
     sifting: Option<(&'w Table, &'w Match<C, F::Columns>)>,
     groups: Range<usize>,
@@ -61,7 +61,7 @@ impl<'w, C, F: QueryFilter> Runs<'w, C, F> {
     pub(crate) fn new(
         storage: &'w Storage,
         matches: &'w [Match<C, F::Columns>],
-        since: Since,
+        since: Stamp,
     ) -> Self {
         let (blocks, rows) = Default::default();
         Self { storage, matches: matches.iter(), since, sifting: None, groups: 0..0, blocks, rows }

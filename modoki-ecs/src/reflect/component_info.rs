@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Field, FieldInfo, Record, Reflect, ReflectError, Value, ValueError};
 use crate::storage::BoxedComponent;
 use crate::text::nearest;
-use crate::{Component, Entity, EntityError, World};
+use crate::{Component, Entity, EntityError, Tick, World};
 
 /// How files spell a component, and how many a scene may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,7 @@ trait Typed: Send + Sync {
     fn read(&self, value: &dyn Any, field: usize, bare: bool) -> Value;
     fn write(&self, value: &mut dyn Any, field: usize, new: &Value) -> Result<(), ValueError>;
     fn get<'w>(&self, world: &'w World, entity: Entity) -> Option<&'w dyn Any>;
+    fn for_each(&self, world: &World, visit: &mut dyn FnMut(Entity, &dyn Any));
     /// Counts as a change if `edit` returns true.
     fn edit(&self, world: &mut World, entity: Entity, edit: &mut dyn FnMut(&mut dyn Any) -> bool);
     fn insert(
@@ -77,6 +78,12 @@ impl<C: Component + Clone + Default> Typed for Vec<Field<C>> {
 
     fn get<'w>(&self, world: &'w World, entity: Entity) -> Option<&'w dyn Any> {
         Some(world.get::<C>(entity)?)
+    }
+
+    fn for_each(&self, world: &World, visit: &mut dyn FnMut(Entity, &dyn Any)) {
+        for (entity, component) in &world.query::<(Entity, &C)>() {
+            visit(entity, component);
+        }
     }
 
     fn edit(&self, world: &mut World, entity: Entity, edit: &mut dyn FnMut(&mut dyn Any) -> bool) {
@@ -163,6 +170,24 @@ impl ComponentInfo {
     /// Whether an entity has this component.
     pub fn is_on(&self, world: &World, entity: Entity) -> bool {
         self.0.typed.get(world, entity).is_some()
+    }
+
+    /// Whether any has been added, written or removed since `tick`.
+    pub fn changed_since(&self, world: &World, tick: Tick) -> bool {
+        world.storage.changed_since(Some(self.0.rust_type.0), tick)
+    }
+
+    /// Calls `visit` for each entity that has this component, with the values of its
+    /// [fields](Self::fields).
+    pub fn for_each(
+        &self,
+        world: &World,
+        mut visit: impl FnMut(Entity, &mut dyn Iterator<Item = Value>),
+    ) {
+        self.0.typed.for_each(world, &mut |entity, component| {
+            let read = |field| self.0.typed.read(component, field, true);
+            visit(entity, &mut (0..self.fields().len()).map(read));
+        });
     }
 
     /// A copy of an entity's component.

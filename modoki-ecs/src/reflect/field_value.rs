@@ -82,6 +82,8 @@ scalar_field!(f64, Number, "a number", |number| Value::Number(*number), |value| 
 scalar_field!(String, Text, "a string", |text| text.as_str().into(), |value| value
     .as_str()
     .map(Into::into));
+scalar_field!((), Any, "null", |_nothing| Value::Null, |value| (*value == Value::Null)
+    .then_some(()));
 scalar_field!(Value, Any, "a value", |value| value.clone(), |value| Some(value.clone()));
 scalar_field!(
     f32,

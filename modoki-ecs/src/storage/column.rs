@@ -9,7 +9,7 @@ use super::buffer::Buffer;
 use super::stamps::{RowStamps, Stamps};
 use super::summary::shift_down;
 use crate::Component;
-use crate::tick::{Now, Stamp};
+use crate::tick::Stamp;
 
 /// What a table needs to know to store a type.
 #[derive(Clone, Copy)]
@@ -81,18 +81,18 @@ impl Column {
     /// # Safety
     /// The column holds `C`, and has room for another row.
     #[inline(always)]
-    pub(crate) unsafe fn push<C: Component>(&mut self, value: C, now: Now) {
+    pub(crate) unsafe fn push<C: Component>(&mut self, value: C, now: Stamp) {
         // SAFETY: this function's contract.
         unsafe { self.values::<C>().add(self.len()).write(value) };
-        self.stamps.push(RowStamps::added(now));
+        self.stamps.push_new(now);
     }
 
     /// Counts `count` values that were written past the end as new rows.
     ///
     /// # Safety
     /// They were written.
-    pub(crate) unsafe fn adopt(&mut self, count: usize, now: Now) {
-        self.stamps.push_added(count, now);
+    pub(crate) unsafe fn adopt(&mut self, count: usize, now: Stamp) {
+        self.stamps.push_many_new(count, now);
     }
 
     /// Moves `row` to the end of `target`, and the last row into its place.
@@ -104,7 +104,7 @@ impl Column {
         assert!(row < self.len());
         // SAFETY: the row exists, and `target` is another column with room for it.
         unsafe { target.values.copy_in(self.values.at(row), target.len()) };
-        target.stamps.push(self.forget_row(row));
+        target.stamps.push_moved(self.forget_row(row));
     }
 
     /// Moves the last row over `row`, without dropping that. Returns its stamps.

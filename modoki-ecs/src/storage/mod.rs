@@ -23,7 +23,7 @@ pub(crate) use table::Table;
 
 use crate::Hierarchy;
 use crate::query::QueryCache;
-use crate::tick::{ChangeClock, Now, Tick};
+use crate::tick::{ChangeClock, Stamp, Tick};
 
 /// All that belongs to one scene, and so all that a swap replaces.
 pub(crate) struct Storage {
@@ -53,28 +53,28 @@ impl Storage {
         &self.archetypes.tables
     }
 
-    /// The marks for changes made now. Every write starts here, so they never run out.
+    /// The stamp for changes made now. Every write starts here, so stamps never run out.
     #[inline(always)]
-    pub(crate) fn now(&mut self) -> Now {
-        if self.clock.must_settle() {
-            self.settle();
+    pub(crate) fn now(&mut self) -> Stamp {
+        if self.clock.is_out_of_stamps() {
+            self.rebase();
         }
-        self.clock.marks()
+        self.clock.stamp(self.clock.now())
     }
 
     #[cold]
-    fn settle(&mut self) {
-        let settling = self.clock.settle();
-        self.archetypes.tables.iter_mut().for_each(|table| table.settle(settling));
+    fn rebase(&mut self) {
+        let shift = self.clock.rebase();
+        self.archetypes.tables.iter_mut().for_each(|table| table.shift_stamps_down(shift));
     }
 
     /// Whether a component was added, written or removed after `tick`: one of type `only`, or any.
     pub(crate) fn changed_since(&self, only: Option<TypeId>, tick: Tick) -> bool {
-        let since = self.clock.since(tick);
+        let since = self.clock.stamp(tick);
         let has_changed = |table: &Table| {
             let mut columns =
                 table.columns.iter().filter(|it| only.is_none_or(|id| it.of.id == id));
-            columns.any(|column| column.lost_at > since.stamp || table.has_changed(column, since))
+            columns.any(|column| column.lost_at > since || table.has_changed(column, since))
         };
         self.swapped_in_at > tick || self.tables().iter().any(has_changed)
     }

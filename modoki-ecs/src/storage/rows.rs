@@ -12,7 +12,7 @@ use super::archetypes::{Change, EMPTY_TABLE, Part, Route, assert_distinct};
 use super::{Column, ComponentType, Storage, Table};
 use crate::bundle::{Sink, Source};
 use crate::hierarchy::{Location, Slots};
-use crate::tick::{Now, Stamp};
+use crate::tick::Stamp;
 use crate::{Bundle, Component, Entity};
 
 impl Storage {
@@ -24,7 +24,7 @@ impl Storage {
         let route = &self.archetypes.routes[route];
         let table = &mut self.archetypes.tables[route.to as usize];
         table.reserve(1);
-        let row = table.push_entity(entity, now.stamp);
+        let row = table.push_entity(entity, now);
         self.hierarchy.slots.occupy(entity, Location::new(route.to, row));
         bundle.scatter(&mut RowWriter { table, parts: route.parts.iter(), row, now });
     }
@@ -38,7 +38,7 @@ impl Storage {
         let table = &mut self.archetypes.tables[index as usize];
         table.reserve(1);
         let entity = self.hierarchy.slots.reserve_mut();
-        let row = table.push_entity(entity, now.stamp);
+        let row = table.push_entity(entity, now);
         self.hierarchy.slots.occupy(entity, Location::new(index, row));
         components.into_iter().for_each(|boxed| boxed.push_into(NewRow { table, now }));
         entity
@@ -83,7 +83,7 @@ impl Storage {
         let route = self.archetypes.route::<B>(at.table, Change::Insert, &self.removals);
         let route = &self.archetypes.routes[route];
         let tables = &mut self.archetypes.tables;
-        let row = move_row(tables, &mut self.hierarchy.slots, at, route, now.stamp);
+        let row = move_row(tables, &mut self.hierarchy.slots, at, route, now);
         let table = &mut tables[route.to as usize];
         bundle.scatter(&mut RowWriter { table, parts: route.parts.iter(), row, now })
     }
@@ -98,11 +98,11 @@ impl Storage {
         tables[route.to as usize].reserve(1);
         let columns = &mut tables[at.table as usize].columns;
         for part in route.parts.iter().filter(|part| part.existed) {
-            self.removals.record(&mut columns[part.column as usize], entity, now.stamp);
+            self.removals.record(&mut columns[part.column as usize], entity, now);
         }
         let row = at.row as usize;
         let removed = B::gather(&mut RowReader { columns, parts: route.parts.iter(), row });
-        move_row(tables, &mut self.hierarchy.slots, at, route, now.stamp);
+        move_row(tables, &mut self.hierarchy.slots, at, route, now);
         removed
     }
 
@@ -112,10 +112,10 @@ impl Storage {
         let now = self.now();
         let table = &mut self.archetypes.tables[at.table as usize];
         for column in &mut table.columns {
-            self.removals.record(column, entity, now.stamp);
+            self.removals.record(column, entity, now);
             column.park_row(at.row as usize);
         }
-        close_gap(table, &mut self.hierarchy.slots, at, now.stamp);
+        close_gap(table, &mut self.hierarchy.slots, at, now);
         self.hierarchy.forget(entity);
         if table.needs_drop {
             // SAFETY: each column has just parked one row.
@@ -174,7 +174,7 @@ struct RowWriter<'a> {
     table: &'a mut Table,
     parts: slice::Iter<'a, Part>,
     row: usize,
-    now: Now,
+    now: Stamp,
 }
 
 impl Sink for RowWriter<'_> {
@@ -216,14 +216,14 @@ struct Batch<'a> {
     index: u32,
     slots: &'a mut Slots,
     written: usize,
-    now: Now,
+    now: Stamp,
 }
 
 impl Drop for Batch<'_> {
     #[inline]
     fn drop(&mut self) {
         let start = self.table.len();
-        self.table.arrivals.mark(start..start + self.written, self.now.stamp);
+        self.table.arrivals.mark(start..start + self.written, self.now);
         self.slots.occupy_many(self.written, self.index, &mut self.table.entities);
         for column in &mut self.table.columns {
             // SAFETY: a spawn's bundle covers every column, and `written` counts whole bundles.
@@ -252,7 +252,7 @@ impl Source for RowReader<'_> {
 /// The row that [`Storage::spawn_boxed`] is filling.
 pub(crate) struct NewRow<'a> {
     table: &'a mut Table,
-    now: Now,
+    now: Stamp,
 }
 
 /// A component whose type is known only at run time.

@@ -2,7 +2,7 @@ use std::any::TypeId;
 
 use super::column::Column;
 use super::summary::{BLOCK, Summary};
-use crate::tick::{Settling, Since, Stamp};
+use crate::tick::Stamp;
 use crate::{Component, Entity};
 
 /// The entities that have one exact set of components: a row each, and a column for each type.
@@ -89,21 +89,17 @@ impl Table {
     }
 
     /// Whether a row of `column` really has been added or written after `since`.
-    pub(crate) fn has_changed(&self, column: &Column, since: Since) -> bool {
+    pub(crate) fn has_changed(&self, column: &Column, since: Stamp) -> bool {
         let has_changed = |block| {
             let summaries = [&column.stamps.loans, &self.arrivals];
-            summaries.iter().any(|summary| summary.block_is_after(block, since.stamp))
+            summaries.iter().any(|summary| summary.block_is_after(block, since))
                 && column.stamps.changed_rows(block, since) != 0
         };
-        self.may_have_changed(column, since.stamp)
-            && (0..self.len().div_ceil(BLOCK)).any(has_changed)
+        self.may_have_changed(column, since) && (0..self.len().div_ceil(BLOCK)).any(has_changed)
     }
 
-    pub(crate) fn settle(&mut self, settling: Settling) {
-        self.columns.iter_mut().for_each(|column| column.stamps.settle(&self.arrivals, settling));
-        if let Some(shift) = settling.shift {
-            self.arrivals.shift_down(shift);
-            self.columns.iter_mut().for_each(|column| column.shift_stamps_down(shift));
-        }
+    pub(crate) fn shift_stamps_down(&mut self, shift: Stamp) {
+        self.arrivals.shift_down(shift);
+        self.columns.iter_mut().for_each(|column| column.shift_stamps_down(shift));
     }
 }

@@ -98,6 +98,10 @@ impl Access {
         self.resources.push(Borrow::of::<R>(mutable));
     }
 
+    pub(crate) fn resources(&self) -> Box<[TypeId]> {
+        self.resources.iter().map(|borrow| borrow.id).collect()
+    }
+
     pub(crate) fn conflict(&self) -> Option<AccessConflict> {
         let of_query = |(at, query): (usize, &QueryAccess)| {
             let with_earlier = || self.queries[..at].iter().find_map(|q| q.conflict_with(query));

@@ -4,6 +4,7 @@ mod access;
 mod notices;
 mod param;
 
+use std::any::TypeId;
 use std::error::Error;
 use std::fmt;
 
@@ -40,7 +41,10 @@ pub type SystemResult = Result<(), Box<dyn Error>>;
 /// assert!(!world.contains(ghost));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct System(Box<Run>);
+pub struct System {
+    run: Box<Run>,
+    resources: Box<[TypeId]>,
+}
 
 type Run = dyn FnMut(&mut World) -> Result<(), SystemError>;
 
@@ -53,7 +57,12 @@ impl System {
     /// Runs it once. Its commands stay queued until [`World::apply_commands`].
     #[inline]
     pub fn run(&mut self, world: &mut World) -> Result<(), SystemError> {
-        (self.0)(world)
+        (self.run)(world)
+    }
+
+    /// The types of the resources among its parameters. An exclusive system declares none.
+    pub fn resources(&self) -> &[TypeId] {
+        &self.resources
     }
 }
 
@@ -102,7 +111,8 @@ where
     Out: SystemOutput,
 {
     fn into_system(mut self, _: &mut World) -> Result<System, AccessConflict> {
-        Ok(System(Box::new(move |world| self(world).into_result().map_err(SystemError::Failed))))
+        let run = move |world: &mut World| self(world).into_result().map_err(SystemError::Failed);
+        Ok(System { run: Box::new(run), resources: Box::default() })
     }
 }
 
@@ -123,11 +133,13 @@ macro_rules! function_system {
                 fn call<Out, $($P),*>(mut function: impl FnMut($($P),*) -> Out, with: ($($P,)*)) -> Out {
                     function($(with.$i),*)
                 }
-                let mut state = SystemState::<($($P,)*)>::new(world)?;
-                Ok(System(Box::new(move |world| {
+                let mut access = Access::default();
+                let mut state = SystemState::<($($P,)*)>::declaring(world, &mut access)?;
+                let run = move |world: &mut World| {
                     let output = call::<Out, $($P::Item<'_>),*>(&mut self, state.get(world)?);
                     output.into_result().map_err(SystemError::Failed)
-                })))
+                };
+                Ok(System { run: Box::new(run), resources: access.resources() })
             }
         }
     };

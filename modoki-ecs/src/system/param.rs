@@ -285,8 +285,14 @@ pub struct SystemState<P: SystemParam> {
 impl<P: SystemParam> SystemState<P> {
     /// Prepares the parameters for `world`, unless their borrows conflict.
     pub fn new(world: &mut World) -> Result<Self, super::AccessConflict> {
-        let mut access = Access::default();
-        let state = P::init(world, &mut access);
+        Self::declaring(world, &mut Access::default())
+    }
+
+    pub(crate) fn declaring(
+        world: &mut World,
+        access: &mut Access,
+    ) -> Result<Self, super::AccessConflict> {
+        let state = P::init(world, access);
         match access.conflict() {
             Some(conflict) => Err(conflict),
             None => Ok(Self { state, last_run: Tick::START, world: world.identity.clone() }),

@@ -78,11 +78,11 @@ fn changes_are_exact_while_stamps_run_out_and_the_tick_passes_32_bits() {
     absent.run(&mut world);
     let mut stamps_fell = 0;
     for &entity in &entities[..20] {
-        let before = world.storage.now().stamp;
+        let before = world.storage.now();
         world.storage.clock.skip(1 << 28);
         world.get_mut::<A>(entity).unwrap().0 += 1;
         assert_eq!(regular.run(&mut world), [entity]);
-        stamps_fell += usize::from(world.storage.now().stamp < before);
+        stamps_fell += usize::from(world.storage.now() < before);
     }
     assert!(stamps_fell >= 3, "the test crossed the limit {stamps_fell} times");
     // A reader that was away for all of it may see too much, but misses nothing.
@@ -90,7 +90,7 @@ fn changes_are_exact_while_stamps_run_out_and_the_tick_passes_32_bits() {
 }
 
 #[test]
-fn every_checkpoint_stays_exact_while_the_clock_settles_and_rows_move() {
+fn every_checkpoint_stays_exact_while_rows_move() {
     let mut world = World::new();
     let entities = world.spawn_batch((0..700).map(A)).to_vec();
     let mut checkpoints = Vec::new();

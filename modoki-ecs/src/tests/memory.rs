@@ -7,6 +7,7 @@ use super::*;
 
 /// Counted through its `Arc`, and on the heap so that a memory checker sees a second free.
 struct Owned<const KIND: u8> {
+    #[expect(clippy::redundant_allocation)]
     _count: Box<Arc<()>>,
     panics: bool,
 }

@@ -34,8 +34,6 @@ enum Op {
     SetGuid(Index, Option<u8>),
     /// Moves the clock far enough for a few of these to use up the stamps.
     Age,
-    /// Moves the clock far enough for a few of these to make it settle.
-    Wait(u8),
     Swap,
     Observe,
 }
@@ -60,7 +58,6 @@ fn op() -> impl Strategy<Value = Op> {
         3 => (pick(), proptest::option::of(0..3_u8)).prop_map(|(at, guid)| Op::SetGuid(at, guid)),
         2 => Just(Op::WriteColumnsOfA),
         1 => Just(Op::Age),
-        4 => any::<u8>().prop_map(Op::Wait),
         1 => (0..4).prop_map(|n| if n == 0 { Op::Swap } else { Op::Observe }),
         4 => Just(Op::Observe),
     ]
@@ -277,7 +274,6 @@ impl Model {
                 self.kill(self.select(|_, _| true));
                 self.add(entity, Some(7), None);
             }
-            Op::Wait(ticks) => world.storage.clock.skip(ticks.into()),
             Op::Age | Op::Observe => {}
         }
     }

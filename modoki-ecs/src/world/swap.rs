@@ -12,6 +12,11 @@ impl World {
         }
     }
 
+    /// How many times it has [swapped](Self::swap).
+    pub fn swap_count(&self) -> u64 {
+        self.swap_count
+    }
+
     /// Replaces all entities with those of `staged`, and returns a world that holds the old ones.
     ///
     /// Systems, resources, events and the registry stay. Handles from `staged` go on working, and
