@@ -28,7 +28,7 @@ pub fn parse_json<T: DeserializeOwned>(
 }
 
 /// Turns comments and trailing commas into spaces, so that everything else keeps its place.
-fn blank_extensions(text: &str) -> Vec<u8> {
+pub(crate) fn blank_extensions(text: &str) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     // Where the last comma is, if a value came before it and nothing has come since.
     let mut open_comma = None;
@@ -62,7 +62,7 @@ fn comment_length(rest: &[u8]) -> Option<usize> {
     Some(end.unwrap_or(rest.len()))
 }
 
-fn string_length(rest: &[u8]) -> usize {
+pub(crate) fn string_length(rest: &[u8]) -> usize {
     let mut at = 1;
     while let Some(&byte) = rest.get(at) {
         at += if byte == b'\\' { 2 } else { 1 };

@@ -10,11 +10,22 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod changes;
 mod error;
 mod file;
 mod json;
+mod json_spans;
+mod lock;
+mod manifest;
+mod path;
+mod references;
+mod source;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use error::{FileError, FileErrorKind};
 pub use file::{MAX_FILE_SIZE, read_file, write_atomically};
 pub use json::{parse_json, read_json};
+pub use manifest::{Entry, EntryKind, GuidStatus, Manifest, ReferenceError, Slice};
+pub use source::{AssetSource, FolderSource, MemorySource};

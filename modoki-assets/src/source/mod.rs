@@ -1,0 +1,44 @@
+//! Where assets' bytes come from.
+
+mod folder;
+mod memory;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use folder::FolderSource;
+pub use memory::MemorySource;
+
+use crate::{FileError, FileErrorKind};
+
+/// A set of files. Paths are relative to its root, with `/` between the steps.
+///
+/// Loads call it from worker threads.
+pub trait AssetSource: Send + Sync + 'static {
+    /// Every file in any order, sidecars included, and an error for each part that is unreadable.
+    fn list(&self) -> Vec<Result<String, FileError>>;
+
+    /// A whole file.
+    fn read(&self, path: &str) -> Result<Vec<u8>, FileError>;
+
+    /// At least the first `length` bytes of a file, or all that it has.
+    fn read_start(&self, path: &str, length: usize) -> Result<Vec<u8>, FileError> {
+        let _ = length;
+        self.read(path)
+    }
+
+    /// Where a file is, as messages should say it.
+    fn locate(&self, path: &str) -> PathBuf {
+        path.into()
+    }
+
+    /// The files and folders that may have changed since the last call. An empty path stands for
+    /// all. It is called in every tick, so it must not block.
+    fn take_changes(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+fn not_found(path: impl Into<PathBuf>) -> FileError {
+    FileError::new(path, FileErrorKind::Read(io::ErrorKind::NotFound.into()))
+}
