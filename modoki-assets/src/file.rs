@@ -32,23 +32,28 @@ pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
 /// It makes missing folders, keeps the file's permissions, and follows a symbolic link. A pipe or
 /// a device is written to directly.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), FileError> {
-    let path = path.as_ref();
-    replace(path, bytes).map_err(|error| FileError::new(path, FileErrorKind::Write(error)))
+    write_atomically_with(path.as_ref(), |file| file.write_all(bytes))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn write_atomically_with(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), FileError> {
+    replace(path, write).map_err(|error| FileError::new(path, FileErrorKind::Write(error)))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     let target = match &old {
         Some(old) if old.is_file() => fs::canonicalize(path)?,
-        Some(_) => return fs::write(path, bytes),
+        Some(_) => return write(&mut File::create(path)?),
         None => path.to_owned(),
     };
     if let Some(folder) = target.parent() {
         fs::create_dir_all(folder)?;
     }
     let (mut file, temporary) = create_beside(&target)?;
-    let written = file
-        .write_all(bytes)
+    let written = write(&mut file)
         .and_then(|()| old.map_or(Ok(()), |old| file.set_permissions(old.permissions())))
         .and_then(|()| file.sync_all());
     drop(file);

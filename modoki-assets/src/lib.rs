@@ -1,15 +1,49 @@
-//! Reads a project's files as people save them, and writes them so that a crash loses nothing.
+//! A project's assets: where their bytes come from, which has which GUID, and a cache that loads
+//! them on a worker pool and keeps them while a scene needs them.
 //!
 //! ```
-//! use std::collections::BTreeMap;
+//! use modoki_assets::{AssetLoader, Assets, LoadContext, LoadError, MemorySource};
+//! use modoki_ecs::AssetKind;
+//! use modoki_tasks::Pool;
 //!
-//! let typed = b"\xEF\xBB\xBF{ \"lives\": 3, /* for now */ }";
-//! let settings: BTreeMap<String, u32> = modoki_assets::parse_json("settings.json", typed)?;
-//! assert_eq!(settings["lives"], 3);
-//! # Ok::<(), modoki_assets::FileError>(())
+//! struct Words(Vec<String>);
+//!
+//! impl AssetKind for Words {
+//!     const NAME: &str = "words";
+//! }
+//!
+//! struct WordsLoader;
+//!
+//! impl AssetLoader for WordsLoader {
+//!     type Asset = Words;
+//!
+//!     async fn load(&self, context: &mut LoadContext) -> Result<Words, LoadError> {
+//!         Ok(Words(context.read_json().await?))
+//!     }
+//! }
+//!
+//! let files = MemorySource::from_iter([("animals.json", r#"["fox", "owl", /* more later */]"#)]);
+//! let mut assets = Assets::new(files, Pool::new());
+//! assets.add_loader(WordsLoader);
+//!
+//! let animals = assets.manifest().reference::<Words>("animals.json")?;
+//! let scene = assets.new_owner();
+//! scene.acquire(&animals);
+//! let warnings = assets.wait(&scene);
+//! assert!(warnings.is_empty() && assets.get(&animals).is_some_and(|words| words.0[1] == "owl"));
+//! # Ok::<(), modoki_assets::ReferenceError>(())
 //! ```
+//!
+//! It also reads files as people save them ([`read_json`]), and writes them so that a crash loses
+//! nothing ([`write_atomically`]).
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `watch` | `FolderSource::watch`, so that changed files reload |
+//! | `http` | `HttpSource`, for network URLs |
 #![forbid(unsafe_code)]
 
+mod cache;
 mod changes;
 mod error;
 mod file;
@@ -23,9 +57,13 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+mod url;
 
+pub use cache::{AssetLoader, AssetOwner, Assets, LoadContext, LoadError, LoadProgress, LoadState};
 pub use error::{FileError, FileErrorKind};
 pub use file::{MAX_FILE_SIZE, read_file, write_atomically};
 pub use json::{parse_json, read_json};
 pub use manifest::{Entry, EntryKind, GuidStatus, Manifest, ReferenceError, Slice};
-pub use source::{AssetSource, FolderSource, MemorySource};
+#[cfg(feature = "http")]
+pub use source::HttpSource;
+pub use source::{AssetSource, FolderSource, MemorySource, PackSource};

@@ -35,9 +35,7 @@ impl Manifest {
             let is_built_in = guid == Self::WHITE_ENVIRONMENT && kind == "environment";
             return if is_built_in { Ok(()) } else { self.resolve(kind, guid).map(drop) };
         }
-        let is_path = looks_like_path(reference);
-        let is_word = kind == "sprite" && SHAPES.contains(&reference) || kind == "font" && !is_path;
-        if reference.is_empty() || is_word || is_url(reference) {
+        if reference.is_empty() || is_word(kind, reference) || is_url(reference) {
             return Ok(());
         }
         let text = abridged(reference);
@@ -51,7 +49,7 @@ impl Manifest {
                     _ => format!("{refusal}; use {guid}"),
                 }
             }
-            None if is_path => {
+            None if looks_like_path(reference) => {
                 format!("{refusal}; no asset is there{}", self.hint_for_path(reference))
             }
             None => {
@@ -95,6 +93,15 @@ impl Manifest {
             return " in the project".to_owned();
         }
         format!(" in {}", self.root.display())
+    }
+}
+
+/// Whether `text`, which is no GUID, names a shape or a font family and so needs no asset.
+pub(crate) fn is_word(kind: &str, text: &str) -> bool {
+    match kind {
+        "sprite" => SHAPES.contains(&text),
+        "font" => !looks_like_path(text) && !is_url(text),
+        _ => false,
     }
 }
 

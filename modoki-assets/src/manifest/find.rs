@@ -76,24 +76,28 @@ impl Manifest {
         };
         let loosely = || {
             let path = from_typed(typed);
-            exactly(&path).or_else(|| {
-                let lower = || path.chars().flat_map(char::to_lowercase);
-                let mut paths = self.claims.keys();
-                exactly(paths.find(|it| it.chars().flat_map(char::to_lowercase).eq(lower()))?)
-            })
+            exactly(&path).or_else(|| exactly(self.in_any_case.get(&path.to_lowercase())?))
         };
         exactly(typed).or_else(loosely).unwrap_or_default()
     }
 
     /// The end of a message about a path at which nothing is.
     pub(super) fn hint_for_path(&self, typed: &str) -> String {
+        if let Some((file, _)) = typed.rsplit_once('#')
+            && let sprites @ [_, ..] = self.in_file(file)
+        {
+            let names: Vec<String> = sprites.iter().map(Entry::to_string).collect();
+            return did_you_mean(nearest(&from_typed(typed), names.iter().map(String::as_str)));
+        }
         let path = from_typed(typed);
-        let file_name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
-        let all: Vec<String> = self.entries.iter().map(Entry::to_string).collect();
-        let wanted = file_name(&path);
-        let moved = all.iter().map(String::as_str).find(|it| file_name(it) == wanted);
-        did_you_mean(moved.or_else(|| nearest(&path, all.iter().map(String::as_str))))
+        let paths = || self.claims.keys().map(|path| &**path);
+        let moved = paths().find(|it| file_name(it).eq_ignore_ascii_case(file_name(&path)));
+        did_you_mean(moved.or_else(|| nearest(&path, paths())))
     }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn key_of(entry: &Entry) -> String {
@@ -103,7 +107,7 @@ fn key_of(entry: &Entry) -> String {
 
 fn advice(key: &str, names: &[&str]) -> String {
     const SHOWN: usize = 12;
-    let last_steps = names.iter().filter_map(|name| name.rsplit('/').next());
+    let last_steps = names.iter().copied().map(file_name);
     match (nearest(key, names.iter().copied().chain(last_steps)), names.len()) {
         (close @ Some(_), _) => did_you_mean(close),
         (None, 0) => "; it has none".to_owned(),

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use check::ReferenceError;
+pub(crate) use check::is_word;
 use claims::Claims;
 pub use entry::{Entry, GuidStatus};
 pub use kind::EntryKind;
@@ -34,6 +35,8 @@ pub struct Manifest {
     /// Sorted by path.
     entries: Vec<Entry>,
     by_guid: HashMap<Guid, usize>,
+    /// Each file's path, by that path in lower case.
+    in_any_case: HashMap<String, Arc<str>>,
     warnings: Vec<String>,
 }
 

@@ -1,6 +1,6 @@
 //! Builds a manifest: pairs files with sidecars, and settles who has which GUID.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modoki_ecs::Guid;
@@ -22,7 +22,7 @@ impl Manifest {
     /// Opens only the files that are new or changed.
     pub(crate) fn rescan(&self, source: &dyn AssetSource, changes: &Changes) -> Self {
         let mut next = Self { root: source.locate(""), ..Self::default() };
-        for (path, sidecar) in pair_up(source, &mut next.warnings) {
+        for (path, sidecar) in next.pair_up(source) {
             let before = self.claims.get(&path);
             let is_touched = changes.touch(&path) || sidecar.iter().any(|it| changes.touch(it));
             let claims = match before {
@@ -104,40 +104,39 @@ impl Manifest {
             entry.slice.iter_mut().for_each(|slice| slice.texture = file.0);
         }
     }
+
+    /// Every file that is no sidecar, with its own.
+    fn pair_up(&mut self, source: &dyn AssetSource) -> BTreeMap<Arc<str>, Option<Arc<str>>> {
+        let (mut files, mut sidecars) = (BTreeMap::<Arc<str>, _>::new(), Vec::new());
+        for listed in source.list() {
+            match listed {
+                Ok(path) if strip_ending(&path, SIDECAR).is_some() => sidecars.push(path),
+                Ok(path) => _ = files.insert(path.into(), None),
+                Err(error) => self.warnings.push(error.to_string()),
+            }
+        }
+        self.in_any_case = files.keys().map(|it| (it.to_lowercase(), Arc::clone(it))).collect();
+        // Those that spell their file's name exactly get it first.
+        sidecars.sort_by_cached_key(|it| (!files.contains_key(described_by(it)), it.clone()));
+        for sidecar in sidecars {
+            let name = described_by(&sidecar);
+            let file = match self.in_any_case.get(&name.to_lowercase()) {
+                Some(alike) if !files.contains_key(name) => alike,
+                _ => name,
+            };
+            match files.get_mut(file) {
+                Some(place @ None) => *place = Some(sidecar.into()),
+                _ => self.warnings.push(format!(
+                    "{}: this is the sidecar of no file; if `{name}` was moved, move this with it",
+                    source.locate(&sidecar).display()
+                )),
+            }
+        }
+        self.warnings.sort();
+        files
+    }
 }
 
-/// Every file that is no sidecar, with its own.
-fn pair_up(
-    source: &dyn AssetSource,
-    warnings: &mut Vec<String>,
-) -> BTreeMap<Arc<str>, Option<Arc<str>>> {
-    let (mut files, mut sidecars) = (BTreeMap::<Arc<str>, _>::new(), Vec::new());
-    for listed in source.list() {
-        match listed {
-            Ok(path) if strip_ending(&path, SIDECAR).is_some() => sidecars.push(path),
-            Ok(path) => _ = files.insert(path.into(), None),
-            Err(error) => warnings.push(error.to_string()),
-        }
-    }
-    let described = |sidecar: &'_ str| sidecar[..sidecar.len() - SIDECAR.len()].to_owned();
-    // Those that spell their file's name exactly get it first.
-    sidecars.sort_by_cached_key(|it| (!files.contains_key(&*described(it)), it.clone()));
-    let in_any_case: HashMap<_, _> =
-        files.keys().map(|it| (it.to_lowercase(), it.clone())).collect();
-    let mut taken = HashSet::new();
-    for sidecar in sidecars {
-        let name = described(&sidecar);
-        let exact = files.get_key_value(&*name).map(|(file, _)| file);
-        match exact.or_else(|| in_any_case.get(&name.to_lowercase())).cloned() {
-            Some(file) if taken.insert(file.clone()) => {
-                _ = files.insert(file, Some(sidecar.into()))
-            }
-            _ => warnings.push(format!(
-                "{}: this is the sidecar of no file; if `{name}` was moved, move this with it",
-                source.locate(&sidecar).display()
-            )),
-        }
-    }
-    warnings.sort();
-    files
+fn described_by(sidecar: &str) -> &str {
+    &sidecar[..sidecar.len() - SIDECAR.len()]
 }

@@ -11,12 +11,27 @@ use crate::{AssetSource, FileError, FileErrorKind, read_file};
 #[derive(Debug)]
 pub struct FolderSource {
     root: PathBuf,
+    #[cfg(feature = "watch")]
+    watch: Option<super::watch::Watch>,
 }
 
 impl FolderSource {
     /// The files under `root`.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self {
+            root: root.into(),
+            #[cfg(feature = "watch")]
+            watch: None,
+        }
+    }
+
+    /// Starts to [report changes](AssetSource::take_changes), so that assets reload. If the system
+    /// will not watch the folder, the source is still good for reading.
+    #[cfg(feature = "watch")]
+    pub fn watch(&mut self) -> Result<(), FileError> {
+        let refused = |error| FileError::content(&self.root, format!("cannot watch it: {error}"));
+        self.watch = Some(super::watch::Watch::start(&self.root).map_err(refused)?);
+        Ok(())
     }
 
     pub(crate) fn inside(&self, path: &str) -> Result<PathBuf, FileError> {
@@ -64,6 +79,11 @@ impl AssetSource for FolderSource {
 
     fn locate(&self, path: &str) -> PathBuf {
         if path.is_empty() { self.root.clone() } else { self.root.join(path) }
+    }
+
+    #[cfg(feature = "watch")]
+    fn take_changes(&self) -> Vec<String> {
+        self.watch.as_ref().map(super::watch::Watch::take).unwrap_or_default()
     }
 }
 

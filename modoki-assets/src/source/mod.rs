@@ -1,13 +1,21 @@
 //! Where assets' bytes come from.
 
 mod folder;
+#[cfg(feature = "http")]
+mod http;
 mod memory;
+mod pack;
+#[cfg(feature = "watch")]
+mod watch;
 
 use std::io;
 use std::path::PathBuf;
 
 pub use folder::FolderSource;
+#[cfg(feature = "http")]
+pub use http::HttpSource;
 pub use memory::MemorySource;
+pub use pack::PackSource;
 
 use crate::{FileError, FileErrorKind};
 

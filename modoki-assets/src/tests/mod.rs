@@ -1,5 +1,13 @@
+mod fuzz;
+#[cfg(feature = "http")]
+mod http;
+mod loading;
 mod manifest;
+mod ownership;
+mod packs;
 mod references;
+mod reloading;
+mod rig;
 mod storing;
 
 use modoki_ecs::{AssetKind, Guid};
