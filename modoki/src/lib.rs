@@ -34,6 +34,7 @@
 //! | `3d` (default) | cameras, lights and meshes |
 //! | `ui` (default) | flexbox nodes and text |
 //! | `gamepad` | gamepads; on Linux it links libudev |
+//! | `http` | a source for assets at network URLs |
 //! | `unstable-wgpu` | the wgpu objects that a layer draws with; outside the stability promise |
 #![forbid(unsafe_code)]
 

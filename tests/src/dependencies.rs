@@ -32,8 +32,10 @@ const ORDER: &[&str] = &[
 const ABSENT: &[(&str, &[&str])] = &[
     ("modoki-transform --no-default-features", &["modoki-ecs", "modoki-derive"]),
     ("modoki-store", &["modoki-ecs"]),
+    ("modoki-assets", &["modoki-frame", "notify", "ureq"]),
     ("modoki-frame", &["wgpu", "winit"]),
     ("modoki-scene", &["wgpu", "winit"]),
+    ("modoki-input", &["wgpu", "winit", "gilrs"]),
     ("modoki-paint", &["wgpu", "winit"]),
     ("modoki-model", &["wgpu", "winit", "modoki-paint"]),
     ("modoki-ui", &["wgpu", "winit", "modoki-model"]),
@@ -44,6 +46,7 @@ const ABSENT: &[(&str, &[&str])] = &[
         &["modoki-ui", "taffy", "modoki-model", "modoki-render3d", "gltf", "rapier3d"],
     ),
     ("modoki --no-default-features --features 3d", &["modoki-paint", "cosmic-text"]),
+    ("modoki", &["gilrs", "ureq"]),
     ("modoki --all-features", &["modoki-editor", "egui", "tiny_http", "axum"]),
 ];
 
@@ -80,7 +83,7 @@ fn a_crate_uses_only_those_above_it_and_the_docs_list_it() {
 #[test]
 fn a_build_contains_only_what_it_uses() {
     for (build, absent) in ABSENT {
-        let tree = cargo(&format!("tree --offline --edges normal --prefix none --package {build}"));
+        let tree = cargo(&format!("tree --locked --edges normal --prefix none --package {build}"));
         let crates: BTreeSet<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
         assert!(crates.len() > 1, "{build}: {tree}");
         for name in *absent {
