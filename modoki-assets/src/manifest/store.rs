@@ -44,7 +44,7 @@ impl Entry {
             Err(error) if error.is_not_found() && self.home != Home::File => EMPTY_SIDECAR.to_vec(),
             read => read?,
         };
-        parse_json::<serde::de::IgnoredAny>(&path, &bytes)?;
+        parse_json::<Value>(&path, &bytes)?;
         let text = decode(&bytes).map_err(|kind| FileError::new(&path, kind))?;
         let edited = self.with_guid(&text).map_err(|it| FileError::content(&path, it))?;
         if edited == text { Ok(()) } else { write_atomically(path, edited.as_bytes()) }

@@ -73,6 +73,7 @@ fn a_file_that_would_lose_something_is_left_alone() {
         (r#"{ "id": "oak" }"#, "its `id` is no GUID"),
         (r#"{ "color": "#, "line 1"),
         ("[]", "it is no JSON object"),
+        (r#"{ "name": "\ud800" }"#, "line 1"),
     ] {
         let (_root, source) = folder(&[("a.mat.json", content)]);
         let refusal = Manifest::scan(&source).entries()[0].store_guid(&source).unwrap_err();
