@@ -4,7 +4,7 @@ use std::time::Duration;
 use modoki_ecs::{SystemOutput, SystemResult};
 
 use crate::failure::{Streak, attempt};
-use crate::{Clock, FramePriority};
+use crate::{Clock, FramePriority, Role};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -39,7 +39,7 @@ pub struct FrameDriver<C> {
     fps: f64,
 }
 
-struct Callback<C> {
+pub(crate) struct Callback<C> {
     key: Cow<'static, str>,
     priority: FramePriority,
     run: Box<dyn FnMut(&mut C, &Frame) -> SystemResult>,
@@ -82,17 +82,24 @@ impl<C> FrameDriver<C> {
         priority: FramePriority,
         mut callback: impl FnMut(&mut C, &Frame) -> Out + 'static,
     ) {
-        let key = key.into();
-        self.remove_callback(&key);
-        let at = self.callbacks.partition_point(|earlier| earlier.priority <= priority);
         let run =
             Box::new(move |context: &mut C, frame: &Frame| callback(context, frame).into_result());
-        self.callbacks.insert(at, Callback { key, priority, run, failures: Streak::default() });
+        self.put_callback(Callback { key: key.into(), priority, run, failures: Streak::default() });
+    }
+
+    pub(crate) fn put_callback(&mut self, callback: Callback<C>) {
+        self.remove_callback(&callback.key);
+        let at = self.callbacks.partition_point(|earlier| earlier.priority <= callback.priority);
+        self.callbacks.insert(at, callback);
+    }
+
+    pub(crate) fn take_callback(&mut self, key: &str) -> Option<Callback<C>> {
+        self.callbacks.extract_if(.., |callback| callback.key == key).next()
     }
 
     /// Removes a callback, and says whether there was one.
     pub fn remove_callback(&mut self, key: &str) -> bool {
-        self.callbacks.extract_if(.., |callback| callback.key == key).count() > 0
+        self.take_callback(key).is_some()
     }
 
     /// The callbacks' keys and priorities, in the order they run.
@@ -192,9 +199,9 @@ impl<C> FrameDriver<C> {
         self.frames += 1;
         self.callbacks.retain_mut(|Callback { key, run, failures, .. }| {
             if let Some(report) =
-                failures.count(attempt(|| run(context, &frame)), "frame callback", key)
+                failures.count(attempt(|| run(context, &frame)), Role::FrameCallback, key)
             {
-                (self.report)(context, report);
+                (self.report)(context, report.to_string());
             }
             !failures.is_over()
         });

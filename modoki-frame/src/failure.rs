@@ -1,54 +1,124 @@
-//! Keeps one failing system or callback from taking the others with it.
+//! Keeps one failing part of a game from taking the others with it.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use modoki_tasks::Panicked;
 
 /// Failures in a row after which a system or a callback is removed.
 const LIMIT: u32 = 10;
+
+/// An error that a part of a game returned, or its panic. A [reset hook](crate::App::on_failure)
+/// is told of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// What kind of part it was.
+    pub role: Role,
+    /// The part's name.
+    pub name: String,
+    /// The message of the error or the panic.
+    pub cause: String,
+}
+
+/// A kind of code that an app runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// A system or a projection.
+    System,
+    /// An action's handler.
+    Action,
+    /// A manager's `init` or `dispose`.
+    Manager,
+    /// A job, or the callback that takes its result.
+    Job,
+    /// A frame callback.
+    FrameCallback,
+}
+
+impl Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::System => "system",
+            Self::Action => "action",
+            Self::Manager => "manager",
+            Self::Job => "job",
+            Self::FrameCallback => "frame callback",
+        })
+    }
+}
+
+impl Failure {
+    pub(crate) fn new(role: Role, name: &str, cause: String) -> Self {
+        Self { role, name: name.to_owned(), cause }
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} `{}` failed: {}", self.role, self.name, self.cause)
+    }
+}
+
+impl std::error::Error for Failure {}
 
 /// Runs `work`, and turns its error or its panic into text.
 ///
 /// A world stays consistent through a panic, though what `work` had begun stays half done.
 #[inline]
-pub(crate) fn attempt<E: Display>(work: impl FnOnce() -> Result<(), E>) -> Result<(), String> {
-    match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(result) => result.map_err(|error| error.to_string()),
-        Err(panic) => {
-            let formatted = panic.downcast_ref::<String>().map(String::as_str);
-            let message = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
-            Err(format!("it panicked: {}", message.unwrap_or("no message")))
-        }
-    }
+pub(crate) fn attempt<T, E: Display>(work: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
+    catch(work)?.map_err(|error| error.to_string())
+}
+
+/// Like [`attempt`], for work that returns no error.
+#[inline]
+pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Panicked::from(panic).to_string())
 }
 
 /// How many times in a row something has failed.
 #[derive(Default)]
 pub(crate) struct Streak(u32);
 
+/// The failures of a streak that are worth telling.
+pub(crate) enum Report {
+    First(Failure),
+    Removal(String),
+}
+
 impl Streak {
-    /// Counts an outcome. Returns a report for the first failure of a streak, and for the last.
     #[inline]
     pub(crate) fn count(
         &mut self,
         outcome: Result<(), String>,
-        kind: &str,
+        role: Role,
         name: &str,
-    ) -> Option<String> {
+    ) -> Option<Report> {
         let Err(cause) = outcome else {
             self.0 = 0;
             return None;
         };
         self.0 += 1;
         match self.0 {
-            1 => Some(format!("{kind} `{name}` failed: {cause}")),
-            LIMIT => {
-                Some(format!("{kind} `{name}` is removed after {LIMIT} failures in a row: {cause}"))
-            }
+            1 => Some(Report::First(Failure::new(role, name, cause))),
+            LIMIT => Some(Report::Removal(format!(
+                "{role} `{name}` is removed after {LIMIT} failures in a row: {cause}"
+            ))),
             _ => None,
         }
     }
 
     pub(crate) fn is_over(&self) -> bool {
         self.0 >= LIMIT
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::First(failure) => failure.fmt(f),
+            Self::Removal(message) => f.write_str(message),
+        }
     }
 }

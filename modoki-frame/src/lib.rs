@@ -25,29 +25,77 @@
 //! A **tick** runs every system once, by [`Priority`], and moves [`Time`] on by one fixed step. A
 //! **frame** runs the ticks that are due by the [`Clock`], and then the other frame callbacks,
 //! such as renderers. Systems never see the clock, so a run does not depend on the frame rate.
+//!
+//! | game code that | is a |
+//! |---|---|
+//! | runs in every tick | system: [`App::add_system`] |
+//! | answers to events | [`Manager`], with [`Action`]s and [`Jobs`] |
+//! | holds what the UI shows | [`Store`]: [`App::add_store`], [`NamedValues`] |
+//! | mirrors a store into entities | projection: [`App::add_projection`] |
+//! | wraps a platform | [`Service`] |
 #![forbid(unsafe_code)]
 
+mod action;
+mod action_spec;
 mod app;
+mod boundary;
 mod clock;
 mod driver;
 mod failure;
+mod game_store;
+mod hash;
+mod jobs;
+mod journal;
+mod manager;
+mod managers;
+mod order;
+mod owned;
 mod pipeline;
 mod priority;
 mod rng;
 mod rotate;
+mod runner;
+mod scene;
+mod service;
+mod setup_error;
 mod simulation;
+mod stores;
 mod system_config;
 #[cfg(test)]
 mod tests;
 mod time;
+mod timer;
+mod values;
 mod viewport;
 
-pub use app::{App, Plugin, SetupError};
+pub use action::{Action, ActionError, Actions};
+pub use action_spec::ActionSpec;
+pub use app::{App, Plugin};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use driver::{Frame, FrameDriver};
+pub use failure::{Failure, Role};
+pub use game_store::{FontStatus, GameState};
+pub use hash::StateHash;
+pub use jobs::{Job, Jobs};
+pub use journal::{Journal, JournalEntry, Level};
+pub use manager::{Manager, ManagerSpec, Scope};
+pub use modoki_store::Store;
+pub use modoki_tasks::Progress;
 pub use priority::{FramePriority, Priority};
 pub use rng::Rng;
 pub use rotate::{Axis, Paused, Rotate3D};
+pub use scene::CurrentScene;
+pub use service::Service;
+pub use setup_error::SetupError;
 pub use system_config::{IntoSystemConfig, SystemConfig, SystemName};
 pub use time::{PlayState, Time};
+pub use timer::{DespawnAfter, Timer, TimerId, Timers};
+pub use values::{NameError, NamedValues};
 pub use viewport::Viewport;
+
+/// For Modoki's other crates. It can change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::app::{attach_tape, replay_jobs};
+    pub use crate::boundary::{Arrival, Tape};
+}

@@ -1,13 +1,17 @@
-//! The systems of an app, and the order they run in.
+//! The systems of an app.
 
 use std::borrow::Cow;
-use std::convert::Infallible;
 
 use modoki_ecs::__private::{did_you_mean, nearest};
 use modoki_ecs::{System, World};
 
-use crate::failure::{Streak, attempt};
-use crate::{Priority, SetupError, SystemConfig};
+use crate::action_spec::ActionConfig;
+use crate::failure::{Report, Streak, attempt};
+use crate::order::{Place, run_order};
+use crate::owned::Owner;
+use crate::runner::{Belongings, Runner};
+use crate::stores::Stores;
+use crate::{Priority, Role, SetupError, SystemConfig};
 
 #[derive(Default)]
 pub(crate) struct Pipeline {
@@ -18,24 +22,56 @@ pub(crate) struct Pipeline {
     /// Whether a system has been added since the last run, which may yet be followed by those
     /// that it names.
     has_unchecked_names: bool,
+    /// While a game runs: the app's systems that it has replaced, removed or made to fail.
+    displaced: Option<Vec<(Entry, Belongings)>>,
 }
 
 struct Entry {
     place: Place,
     system: System,
     failures: Streak,
+    added_by: Owner,
+    /// The owner of its actions. Later systems have higher ones.
+    id: Owner,
+    when: When,
 }
 
-struct Place {
-    name: Cow<'static, str>,
-    priority: Priority,
-    before: Vec<Cow<'static, str>>,
-    after: Vec<Cow<'static, str>>,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum When {
+    EveryTick,
+    /// A projection, with the swap count and the stores' versions that it last ran for.
+    StoreChanges(Option<(u64, u64)>),
 }
 
-impl Place {
-    fn must_precede(&self, other: &Self) -> bool {
-        self.before.contains(&other.name) || other.after.contains(&self.name)
+impl Entry {
+    /// The stores' versions only rise, so their sum stands for them all.
+    fn watched(system: &System, world: &World) -> Option<(u64, u64)> {
+        let read =
+            Stores::of(world).iter().filter(|it| system.resources().contains(&it.resource_type));
+        let versions =
+            read.filter_map(|store| store.typed.version(world)).reduce(u64::wrapping_add);
+        Some((world.swap_count(), versions?))
+    }
+
+    #[inline]
+    fn run(&mut self, runner: &mut Runner) {
+        let world = &mut runner.world;
+        if matches!(self.when, When::StoreChanges(seen) if seen == Self::watched(&self.system, world))
+        {
+            return;
+        }
+        let outcome = attempt(|| self.system.run(world));
+        if let (When::StoreChanges(seen), Ok(())) = (&mut self.when, &outcome) {
+            *seen = Self::watched(&self.system, world);
+        }
+        match self.failures.count(outcome, Role::System, &self.place.name) {
+            Some(Report::First(failure)) => runner.fail(&failure),
+            Some(Report::Removal(message)) => runner.world.warn(message),
+            None => {}
+        }
+        if runner.has_raised() {
+            _ = runner.run_raised();
+        }
     }
 }
 
@@ -43,36 +79,84 @@ impl Pipeline {
     /// On an error the pipeline is left as it was.
     pub(crate) fn add(
         &mut self,
-        world: &mut World,
-        priority: Priority,
+        runner: &mut Runner,
+        added_by: Owner,
+        (priority, when): (Priority, When),
         config: SystemConfig,
     ) -> Result<(), SetupError> {
-        let SystemConfig { name, is_anonymous, before, after, build } = config;
+        let SystemConfig { name, is_anonymous, before, after, actions, build } = config;
         let name = if is_anonymous { self.unused_name(name) } else { name };
-        let system = build(world)
+        let system = build(&mut runner.world)
             .map_err(|conflict| SetupError::Conflict { system: name.to_string(), conflict })?;
+        if when != When::EveryTick && Entry::watched(&system, &runner.world).is_none() {
+            return Err(SetupError::NoStore(name.into()));
+        }
+        let handlers = ActionConfig::build_all(actions, &mut runner.world)?;
         let place = Place { name, priority, before, after };
 
         let kept =
             self.entries.iter().map(|entry| &entry.place).filter(|kept| kept.name != place.name);
-        self.order = run_order(&kept.chain([&place]).collect::<Vec<_>>())?;
-        self.entries.retain(|entry| entry.place.name != place.name);
-        self.entries.push(Entry { place, system, failures: Streak::default() });
-        self.has_unchecked_names = true;
+        let order = run_order(&kept.chain([&place]).collect::<Vec<_>>())?;
+        self.remove(runner, added_by, &place.name);
+        let id = runner.new_owner();
+        runner.add_handlers(id, handlers);
+        self.entries.push(Entry { place, system, failures: Streak::default(), added_by, id, when });
+        (self.order, self.has_unchecked_names) = (order, true);
         Ok(())
     }
 
-    pub(crate) fn remove(&mut self, name: &str) -> bool {
-        self.remove_where(|entry| entry.place.name == name)
+    pub(crate) fn remove(&mut self, runner: &mut Runner, by: Owner, name: &str) -> bool {
+        self.remove_where(runner, by, |entry| entry.place.name == name)
     }
 
-    fn remove_where(&mut self, condition: impl Fn(&Entry) -> bool) -> bool {
-        let removed = self.entries.extract_if(.., |entry| condition(entry)).count() > 0;
+    fn remove_where(
+        &mut self,
+        runner: &mut Runner,
+        by: Owner,
+        condition: impl Fn(&Entry) -> bool,
+    ) -> bool {
+        let count = self.entries.len();
+        for entry in self.entries.extract_if(.., |entry| condition(entry)) {
+            let belongings = runner.release(entry.id);
+            if let (Some(displaced), Owner::Game, Owner::App) =
+                (&mut self.displaced, by, entry.added_by)
+            {
+                displaced.push((Entry { failures: Streak::default(), ..entry }, belongings));
+            }
+        }
+        let removed = self.entries.len() < count;
         if removed {
-            let places: Vec<_> = self.entries.iter().map(|entry| &entry.place).collect();
-            self.order = run_order(&places).expect("removing a system makes no contradiction");
+            self.reorder().expect("removing a system makes no contradiction");
         }
         removed
+    }
+
+    fn reorder(&mut self) -> Result<(), SetupError> {
+        let places: Vec<_> = self.entries.iter().map(|entry| &entry.place).collect();
+        run_order(&places).map(|order| self.order = order)
+    }
+
+    pub(crate) fn begin_game(&mut self) {
+        self.displaced = Some(Vec::new());
+    }
+
+    /// Removes the game's systems, and puts those that it displaced back where they were.
+    pub(crate) fn end_game(&mut self, runner: &mut Runner) {
+        self.remove_where(runner, Owner::App, |entry| entry.added_by == Owner::Game);
+        for (entry, belongings) in self.displaced.take().into_iter().flatten() {
+            if self.has(&entry.place.name) {
+                continue;
+            }
+            let at = self.entries.partition_point(|earlier| earlier.id < entry.id);
+            self.entries.insert(at, entry);
+            match self.reorder() {
+                Ok(()) => runner.put_back(belongings),
+                Err(error) => {
+                    self.entries.remove(at);
+                    runner.world.warn(error.to_string());
+                }
+            }
+        }
     }
 
     pub(crate) fn systems(&self) -> impl Iterator<Item = (&str, Priority)> {
@@ -95,27 +179,23 @@ impl Pipeline {
     }
 
     /// Runs the systems from priority `from` up.
-    pub(crate) fn run(&mut self, world: &mut World, from: Priority) {
+    pub(crate) fn run(&mut self, runner: &mut Runner, from: Priority) {
         if std::mem::take(&mut self.has_unchecked_names) {
-            self.warn_of_unknown_names(world);
+            self.warn_of_unknown_names(&runner.world);
         }
         let mut current = None;
         for &index in &self.order {
-            let Entry { place, system, failures } = &mut self.entries[index];
-            if place.priority < from {
+            let entry = &mut self.entries[index];
+            if entry.place.priority < from {
                 continue;
             }
-            if current.replace(place.priority) != Some(place.priority) {
-                apply_commands(world);
+            if current.replace(entry.place.priority) != Some(entry.place.priority) {
+                runner.settle();
             }
-            if let Some(report) =
-                failures.count(attempt(|| system.run(world)), "system", &place.name)
-            {
-                world.warn(report);
-            }
+            entry.run(runner);
         }
-        apply_commands(world);
-        self.remove_where(|entry| entry.failures.is_over());
+        runner.settle();
+        self.remove_where(runner, Owner::Game, |entry| entry.failures.is_over());
     }
 
     fn warn_of_unknown_names(&self, world: &World) {
@@ -129,60 +209,4 @@ impl Pipeline {
             }
         }
     }
-}
-
-fn apply_commands(world: &mut World) {
-    let apply = |world: &mut World| {
-        world.apply_commands();
-        Ok::<_, Infallible>(())
-    };
-    // A command that panics has left the queue, so trying again goes on with the next.
-    while let Err(cause) = attempt(|| apply(world)) {
-        world.warn(format!("a command failed: {cause}"));
-    }
-}
-
-/// Orders by priority, then by `before` and `after`, then as given.
-fn run_order(places: &[&Place]) -> Result<Vec<usize>, SetupError> {
-    let mut waiting: Vec<usize> = (0..places.len()).collect();
-    waiting.sort_by_key(|&index| places[index].priority);
-    let constrained = |place: &Place| !place.before.is_empty() || !place.after.is_empty();
-    let mut edges = Vec::new();
-    for (a, first) in places.iter().enumerate().filter(|(_, place)| constrained(place)) {
-        for (b, second) in places.iter().enumerate() {
-            edges.extend(first.must_precede(second).then_some((a, b)));
-            edges.extend(second.must_precede(first).then_some((b, a)));
-        }
-    }
-    let contradiction = |involved: &[usize]| SetupError::Order {
-        systems: involved.iter().map(|&index| places[index].name.to_string()).collect(),
-    };
-    if let Some(&(a, b)) = edges.iter().find(|&&(a, b)| places[a].priority > places[b].priority) {
-        return Err(contradiction(&[a, b]));
-    }
-
-    let mut order = Vec::with_capacity(places.len());
-    while !waiting.is_empty() {
-        let is_free = |index: &usize| edges.iter().all(|(_, later)| later != index);
-        let Some(at) = waiting.iter().position(is_free) else {
-            return Err(contradiction(&cycle_in(&edges)));
-        };
-        let index = waiting.remove(at);
-        edges.retain(|&(earlier, _)| earlier != index);
-        order.push(index);
-    }
-    Ok(order)
-}
-
-/// A cycle, in a graph where every node that has an edge also has one that leads to it.
-fn cycle_in(edges: &[(usize, usize)]) -> Vec<usize> {
-    let mut path = vec![edges[0].1];
-    while let Some(&(earlier, _)) = edges.iter().find(|(_, later)| *later == path[0]) {
-        if let Some(at) = path.iter().position(|&seen| seen == earlier) {
-            path.truncate(at + 1);
-            break;
-        }
-        path.insert(0, earlier);
-    }
-    path
 }

@@ -2,19 +2,25 @@
 
 use std::time::Duration;
 
-use modoki_ecs::World;
-
+use crate::boundary::{Boundary, notify_listeners};
+use crate::managers::Managers;
 use crate::pipeline::Pipeline;
-use crate::{Frame, PlayState, Priority, Time};
+use crate::runner::Runner;
+use crate::{CurrentScene, Frame, Journal, Priority, Scope, Time, Timers};
 
 /// The most real time that one frame makes up for. Beyond it the game slows down, where it would
 /// otherwise fall ever further behind.
 const LONGEST_BACKLOG: Duration = Duration::from_millis(100);
 
+/// A resource that is there once the run is to end.
+pub(crate) struct Quit;
+
 #[derive(Default)]
 pub(crate) struct Simulation {
-    pub(crate) world: World,
+    pub(crate) runner: Runner,
     pub(crate) pipeline: Pipeline,
+    pub(crate) managers: Managers,
+    pub(crate) boundary: Boundary,
     /// Real time that no tick has covered yet. It is kept from systems, which must not depend on it.
     backlog: Duration,
 }
@@ -22,11 +28,11 @@ pub(crate) struct Simulation {
 impl Simulation {
     pub(crate) fn run_frame(&mut self, frame: &Frame) {
         if frame.is_step {
-            return self.run_pipeline(true);
+            return self.tick();
         }
-        if !self.is_playing() {
+        if !self.runner.is_playing() {
             self.backlog = Duration::ZERO;
-            return self.run_pipeline(false);
+            return self.present();
         }
         // What is left over from the last frame is less than a step, and is never dropped.
         self.backlog += frame.real_delta.min(LONGEST_BACKLOG.max(self.step()));
@@ -34,30 +40,80 @@ impl Simulation {
             // So that the first picture has a tick to show.
             self.backlog = self.backlog.max(self.step());
         }
-        while self.is_playing()
+        while self.runner.is_playing()
             && let Some(rest) = self.backlog.checked_sub(self.step())
         {
             self.backlog = rest;
-            self.run_pipeline(true);
+            self.tick();
         }
     }
 
-    pub(crate) fn is_playing(&self) -> bool {
-        self.world.resource().is_none_or(|state: &PlayState| *state == PlayState::Playing)
+    pub(crate) fn has_quit(&self) -> bool {
+        self.runner.world.resource::<Quit>().is_some()
     }
 
-    /// A whole tick, or only the part that presents.
-    pub(crate) fn run_pipeline(&mut self, simulate: bool) {
-        let mut time = self.world.resource_or_default::<Time>();
-        if !simulate && time.delta != 0.0 {
+    pub(crate) fn tick(&mut self) {
+        if self.has_quit() {
+            return;
+        }
+        self.runner.is_ticking = true;
+        let ends = self.boundary.before_tick(&mut self.runner).is_break() || {
+            let world = &mut self.runner.world;
+            let number = world.resource_or_default::<Time>().tick + 1;
+            world.resource_or_default::<Journal>().untracked().tick = number;
+            self.run_pipeline(Priority(i32::MIN));
+            self.boundary.after_tick(&self.runner.world).is_break()
+        };
+        self.runner.is_ticking = false;
+        if ends {
+            self.runner.world.insert_resource(Quit);
+        }
+    }
+
+    /// Runs only the part of a tick that shows the world.
+    pub(crate) fn present(&mut self) {
+        let mut time = self.runner.world.resource_or_default::<Time>();
+        if time.delta != 0.0 {
             time.delta = 0.0;
         }
-        self.world.publish_events();
-        self.pipeline
-            .run(&mut self.world, if simulate { Priority(i32::MIN) } else { Priority::TRANSFORM });
+        self.boundary.admit_store_writes(&mut self.runner);
+        self.run_pipeline(Priority::TRANSFORM);
+    }
+
+    fn run_pipeline(&mut self, from: Priority) {
+        self.runner.world.publish_events();
+        self.pipeline.run(&mut self.runner, from);
+        notify_listeners(&mut self.runner);
     }
 
     fn step(&self) -> Duration {
-        self.world.resource().unwrap_or(&Time::default()).step_duration()
+        self.runner.world.resource().unwrap_or(&Time::default()).step_duration()
+    }
+
+    /// Ends what belongs to the running scene, while its entities are still there.
+    pub(crate) fn leave_scene(&mut self) {
+        self.boundary.admit_strays(&mut self.runner);
+        self.managers.end(&mut self.runner, |manager| manager.scope() == Scope::Scene);
+        let world = &mut self.runner.world;
+        if world.resource::<CurrentScene>().is_some() {
+            world.resource_or_default::<Timers>().clear();
+            world.resource_or_default::<Time>().scale = 1.0;
+        }
+    }
+
+    pub(crate) fn enter_scene(&mut self, scene: CurrentScene) {
+        let world = &mut self.runner.world;
+        let to = scene.path.clone();
+        let left = world.insert_resource(scene);
+        let (kind, payload) = match &left {
+            Some(left) => ("@scene-swapped", vec![("from", left.path.clone()), ("to", to)]),
+            None => ("@scene-loaded", vec![("path", to)]),
+        };
+        world.resource_or_default::<Journal>().record(kind, modoki_ecs::Record::from_iter(payload));
+        world.resource_or_default::<Time>().mark_scene(left.is_none());
+        if left.is_none() {
+            self.managers.start(&mut self.runner, Scope::Game);
+        }
+        self.managers.start(&mut self.runner, Scope::Scene);
     }
 }

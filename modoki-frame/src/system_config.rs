@@ -1,7 +1,10 @@
 use std::any::type_name;
 use std::borrow::Cow;
 
-use modoki_ecs::{AccessConflict, IntoSystem, System, World};
+use modoki_ecs::{IntoSystem, System};
+
+use crate::ActionSpec;
+use crate::action_spec::{ActionConfig, BuildSystem};
 
 /// A system with its name, and its place among the systems of its priority.
 #[must_use = "pass it to `App::add_system`"]
@@ -11,7 +14,8 @@ pub struct SystemConfig {
     pub(crate) is_anonymous: bool,
     pub(crate) before: Vec<Cow<'static, str>>,
     pub(crate) after: Vec<Cow<'static, str>>,
-    pub(crate) build: Box<dyn FnOnce(&mut World) -> Result<System, AccessConflict>>,
+    pub(crate) actions: Vec<ActionConfig>,
+    pub(crate) build: BuildSystem,
 }
 
 /// A system function, or one that has been given a name or an order.
@@ -54,6 +58,13 @@ pub trait IntoSystemConfig<Marker>: Sized {
         config.after.push(other.system_name());
         config
     }
+
+    /// Gives it an action, which is there for as long as the system is.
+    fn action<M>(self, spec: impl Into<ActionSpec>, handler: impl IntoSystem<M>) -> SystemConfig {
+        let mut config = self.into_config();
+        config.actions.push(ActionConfig::new(spec.into(), handler));
+        config
+    }
 }
 
 impl IntoSystemConfig<()> for SystemConfig {
@@ -71,6 +82,7 @@ impl<M, F: IntoSystem<M>> IntoSystemConfig<(M,)> for F {
             is_anonymous: name.contains("{{closure}}") || name.contains("fn("),
             before: Vec::new(),
             after: Vec::new(),
+            actions: Vec::new(),
             build: Box::new(|world| System::new(world, self)),
         }
     }

@@ -1,6 +1,11 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::error::Error;
 use std::time::Duration;
 
-use modoki_ecs::{Changed, Component, Query, ResMut, Warnings};
+use modoki_ecs::{Changed, Component, Query, ResMut, Warnings, World};
+
+use crate::{Manager, ManagerSpec, Scope};
 
 /// The game's time, as a resource. It moves on by one fixed step in each tick.
 ///
@@ -14,14 +19,27 @@ pub struct Time {
     pub elapsed: f64,
     /// How many ticks there have been, this one included.
     pub tick: u64,
-    /// How fast the game runs, from the next tick on. 1 is the default; it is never negative.
+    /// How fast the game runs, from the next tick on. It is never negative, and each new scene
+    /// starts at 1.
     pub scale: f64,
     tick_rate: u32,
+    game_start: f64,
+    scene_load: f64,
+    marks: BTreeMap<Cow<'static, str>, f64>,
 }
 
 impl Default for Time {
     fn default() -> Self {
-        Self { delta: 0.0, elapsed: 0.0, tick: 0, scale: 1.0, tick_rate: 60 }
+        Self {
+            delta: 0.0,
+            elapsed: 0.0,
+            tick: 0,
+            scale: 1.0,
+            tick_rate: 60,
+            game_start: 0.0,
+            scene_load: 0.0,
+            marks: BTreeMap::new(),
+        }
     }
 }
 
@@ -41,8 +59,57 @@ impl Time {
         self.tick_rate = per_second.clamp(1, 10_000);
     }
 
+    /// Remembers this moment under a name, until the game ends.
+    pub fn mark(&mut self, name: impl Into<Cow<'static, str>>) {
+        self.marks.insert(name.into(), self.elapsed);
+    }
+
+    /// The seconds of game time since the [mark](Self::mark) of this name, if there is one.
+    pub fn since(&self, mark: &str) -> Option<f64> {
+        self.marks.get(mark).map(|then| self.elapsed - then)
+    }
+
+    /// The seconds of game time since the game's first scene was entered.
+    pub fn since_game_start(&self) -> f64 {
+        self.elapsed - self.game_start
+    }
+
+    /// The seconds of game time since this scene was entered.
+    pub fn since_scene_load(&self) -> f64 {
+        self.elapsed - self.scene_load
+    }
+
+    pub(crate) fn mark_scene(&mut self, is_first: bool) {
+        self.scene_load = self.elapsed;
+        if is_first {
+            self.game_start = self.elapsed;
+        }
+    }
+
+    pub(crate) fn forget_marks(&mut self) {
+        self.marks.clear();
+    }
+
     pub(crate) fn step_duration(&self) -> Duration {
         Duration::from_secs(1) / self.tick_rate
+    }
+}
+
+/// Offers the time to bindings.
+pub(crate) struct TimeManager;
+
+impl Manager for TimeManager {
+    fn spec() -> ManagerSpec {
+        let of_time = |read: fn(&Time) -> f64| move |world: &World| world.resource().map(read);
+        ManagerSpec::new("engine.time")
+            .scope(Scope::App)
+            .source("deltaTime", of_time(|time| time.delta))
+            .source("timeSinceGameStart", of_time(Time::since_game_start))
+            .source("timeSinceSceneLoad", of_time(Time::since_scene_load))
+    }
+
+    fn init(_: &mut World) -> Result<Self, Box<dyn Error>> {
+        Ok(Self)
     }
 }
 

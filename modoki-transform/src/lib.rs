@@ -40,6 +40,7 @@ mod decompose;
 mod euler;
 #[cfg(feature = "ecs")]
 mod local;
+pub mod math;
 #[cfg(feature = "ecs")]
 mod pass;
 #[cfg(feature = "ecs")]

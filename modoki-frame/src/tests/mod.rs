@@ -1,10 +1,17 @@
+mod actions;
 mod driver;
+mod games;
+mod hash;
+mod jobs;
+mod managers;
 mod pipeline;
+mod stores;
 mod time;
+mod timers;
 
 use std::time::Duration;
 
-use modoki_ecs::ResMut;
+use modoki_ecs::{ResMut, World};
 
 use crate::{App, IntoSystemConfig, ManualClock, SystemConfig, Time};
 
@@ -33,4 +40,21 @@ fn time(app: &App) -> &Time {
 
 fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
+}
+
+fn log(world: &mut World, word: &'static str) {
+    world.resource_or_default::<Log>().0.push(word);
+}
+
+/// A handler that logs a word.
+fn says(word: &'static str) -> impl FnMut(&mut World) {
+    move |world| log(world, word)
+}
+
+fn warnings(app: &App) -> Vec<String> {
+    app.world().warnings().to_vec()
+}
+
+fn ticks(app: &mut App, count: usize) {
+    (0..count).for_each(|_| app.tick());
 }

@@ -82,7 +82,7 @@ fn unless_playing_only_presentation_runs_and_events_wait() {
 #[test]
 fn a_system_that_panics_every_tick_is_removed_while_the_rest_go_on() {
     fn broken(mut transforms: Query<&mut Transform>) {
-        transforms.iter_mut().for_each(|_| panic!("out of cheese"));
+        assert!(transforms.iter_mut().next().is_none(), "out of cheese");
     }
 
     let (mut app, _) = app();
