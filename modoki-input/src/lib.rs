@@ -14,6 +14,8 @@
 //! assert!(app.world().resource::<Input>().is_some_and(|input| input.pressed("jump")));
 //! ```
 //!
+//! A [`Recorder`] writes all that enters a run, and a [`Replay`] repeats it.
+//!
 //! The feature `gamepad` adds `Gamepads`, which reads real pads through gilrs.
 #![forbid(unsafe_code)]
 
@@ -34,6 +36,7 @@ mod pad;
 mod plugin;
 mod pointer;
 mod queue;
+mod recording;
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -53,4 +56,5 @@ pub use pad::{Pad, PadAxis, PadButton};
 pub use plugin::InputPlugin;
 pub use pointer::{MouseButton, Pointer};
 pub use queue::InputQueue;
+pub use recording::{Recorder, Replay, ReplayError, RunStart};
 pub use text_entry::TextEntry;

@@ -76,6 +76,16 @@ impl InputQueue {
         }
     }
 
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = &InputEvent> {
+        self.entries.iter().map(|entry| &entry.event)
+    }
+
+    /// Puts back what was [`waiting`](Self::waiting) in another run, whatever the gate says.
+    pub(crate) fn replace(&mut self, events: Vec<InputEvent>) {
+        self.clear();
+        events.into_iter().filter_map(InputEvent::checked).for_each(|event| self.append(event));
+    }
+
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Entry> {
         self.entries.drain(..)
     }

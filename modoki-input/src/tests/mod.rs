@@ -4,6 +4,7 @@ mod devices;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod queue;
+mod recording;
 mod replay;
 
 use modoki_frame::App;
