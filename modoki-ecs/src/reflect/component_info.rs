@@ -348,6 +348,11 @@ impl DynamicComponent {
         (&*self.value as &dyn Any).downcast_ref()
     }
 
+    /// The component for writing, if it is a `C`.
+    pub fn downcast_mut<C: Component>(&mut self) -> Option<&mut C> {
+        (&mut *self.value as &mut dyn Any).downcast_mut()
+    }
+
     pub(crate) fn into_boxed(self) -> Box<dyn BoxedComponent> {
         self.value
     }

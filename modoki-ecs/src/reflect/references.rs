@@ -105,6 +105,12 @@ impl<K> From<Guid> for AssetRef<K> {
     }
 }
 
+impl<K> From<&Self> for AssetRef<K> {
+    fn from(reference: &Self) -> Self {
+        reference.clone()
+    }
+}
+
 impl<K: AssetKind> FieldValue for AssetRef<K> {
     fn field_type() -> FieldType {
         FieldType::Asset(K::NAME)

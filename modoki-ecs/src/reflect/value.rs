@@ -186,6 +186,11 @@ impl Record {
         self.position(key).map(|at| self.0.remove(at).1)
     }
 
+    /// Keeps only the keys for which `keep` says so. It may change their values.
+    pub fn retain(&mut self, mut keep: impl FnMut(&str, &mut Value) -> bool) {
+        self.0.retain_mut(|(key, value)| keep(key, value));
+    }
+
     /// The keys and values, in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(key, value)| (&**key, value))
