@@ -1,14 +1,12 @@
 //! `EntityAttributes`: how files spell what a world keeps in its hierarchy.
 
-use modoki_ecs::__private::{did_you_mean, nearest};
-use modoki_ecs::{Entity, FieldValue, Guid, Record, Value, ValueError, World};
-
-use crate::SceneFormat;
+use modoki_ecs::{Entity, EntityError, FieldValue, Guid, Record, Value, ValueError, World};
 
 pub(crate) const ATTRIBUTES: &str = "EntityAttributes";
 
-const FIELDS: [&str; 8] =
-    ["name", "isActive", "sortOrder", "parentId", "layer", "guid", "editorFolder", "sourceScene"];
+/// In the order they are saved in.
+pub(crate) const FIELDS: [&str; 8] =
+    ["name", "guid", "parentId", "sortOrder", "isActive", "editorFolder", "layer", "sourceScene"];
 
 /// The components that put an entity in a layer, by the start of their names.
 const LAYERS: [(&str, &str); 5] = [
@@ -19,84 +17,57 @@ const LAYERS: [(&str, &str); 5] = [
     ("SkinnedModel", "3d"),
 ];
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Attributes {
-    pub(crate) name: String,
+/// The attributes that are plain values. Identity and parent are an entry's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Attributes<'a> {
+    pub(crate) name: &'a str,
     pub(crate) is_off: bool,
     pub(crate) sort_order: f64,
-    pub(crate) editor_folder: String,
-    /// The GUID that the file gives, which may be another entity's too.
-    pub(crate) guid: Option<Guid>,
-    pub(crate) parent: Option<ParentId>,
+    pub(crate) editor_folder: &'a str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum ParentId {
-    Guid(Guid),
-    /// The `id` of another entry, as older files have it.
-    Number(i128),
-}
-
-impl Attributes {
-    /// Reads them from an entry, and says what was wrong. A wrong field keeps its default.
-    pub(crate) fn read(entry: &Record, format: SceneFormat) -> (Self, Vec<String>) {
-        let (mut attributes, mut problems) = (Self::default(), Vec::new());
-        let written = entry.get("traits").and_then(|traits| traits.get(ATTRIBUTES));
-        let fields = written.and_then(Value::as_record);
-        if let Some(other) = written.filter(|it| fields.is_none() && **it != Value::Bool(true)) {
-            problems.push(format!("`{ATTRIBUTES}`: {}", ValueError::new("an object", other)));
-        }
-        // The entry's own name is a label. In our files it stands in, as their authors expect.
-        if let SceneFormat::Native(_) = format
-            && let Some(label) = entry.get("name").and_then(Value::as_str)
-        {
-            label.clone_into(&mut attributes.name);
-        }
-        let instance_guid = entry.get("prefab").and(entry.get("guid")).map(|guid| ("guid", guid));
-        for (field, value) in fields.into_iter().flat_map(Record::iter).chain(instance_guid) {
-            if !FIELDS.contains(&field) {
-                let hint = did_you_mean(nearest(field, FIELDS));
-                problems.push(format!("unknown field `{ATTRIBUTES}.{field}`{hint}"));
-            } else if let Err(error) = attributes.set(field, value) {
-                problems.push(format!("`{ATTRIBUTES}.{field}`: {error}"));
-            }
-        }
-        (attributes, problems)
-    }
-
-    fn set(&mut self, field: &str, value: &Value) -> Result<(), ValueError> {
-        match field {
-            "name" => self.name = FieldValue::from_value(value)?,
-            "isActive" => self.is_off = !bool::from_value(value)?,
-            "sortOrder" => self.sort_order = FieldValue::from_value(value)?,
-            "editorFolder" => self.editor_folder = FieldValue::from_value(value)?,
-            "parentId" => self.parent = parent_id(value)?,
-            "guid" => {
-                let text = value.as_str().unwrap_or_default();
-                self.guid = guid_or_stand_in(text);
-                let is_valid = value.as_str() == Some("") || text.parse::<Guid>().is_ok();
-                if !is_valid {
-                    return Err(ValueError::new("a GUID, in hex groups of 8-4-4-4-12", value));
+impl<'a> Attributes<'a> {
+    /// Reads them from sets of components, of which the last is the strongest.
+    pub(crate) fn of(sets: impl IntoIterator<Item = &'a Record>) -> Self {
+        let mut attributes = Self::default();
+        let records = sets.into_iter().filter_map(|traits| traits.get(ATTRIBUTES)?.as_record());
+        for (field, value) in records.flat_map(Record::iter) {
+            match (field, value) {
+                ("name", Value::Text(name)) => attributes.name = name,
+                ("isActive", Value::Bool(is_on)) => attributes.is_off = !is_on,
+                ("editorFolder", Value::Text(folder)) => attributes.editor_folder = folder,
+                ("sortOrder", _) => {
+                    attributes.sort_order = value.as_f64().unwrap_or(attributes.sort_order);
                 }
+                _ => {}
             }
-            _ => {}
         }
-        Ok(())
+        attributes
+    }
+
+    pub(crate) fn give_to(self, world: &mut World, entity: Entity) -> Result<(), EntityError> {
+        world.set_name(entity, self.name)?;
+        world.set_sort_order(entity, self.sort_order)?;
+        world.set_editor_folder(entity, self.editor_folder)?;
+        world.set_active(entity, !self.is_off)
     }
 }
 
-fn parent_id(value: &Value) -> Result<Option<ParentId>, ValueError> {
-    match (value, value.as_integer()) {
-        (Value::Text(text), _) => Ok(guid_or_stand_in(text).map(ParentId::Guid)),
-        (Value::Null, _) | (_, Some(0)) => Ok(None),
-        (_, Some(number)) => Ok(Some(ParentId::Number(number))),
-        _ => Err(ValueError::new("the parent's GUID", value)),
+/// Whether `value` has the type of `field`, which is neither the GUID nor the parent.
+pub(crate) fn check_type(field: &str, value: &Value) -> Result<(), ValueError> {
+    match field {
+        "isActive" => bool::from_value(value).map(drop),
+        "sortOrder" => f64::from_value(value).map(drop),
+        _ => value.as_str().map(drop).ok_or_else(|| ValueError::new("a string", value)),
     }
 }
 
-/// Text that is no GUID always gives the same one, so children that name it still find it.
-fn guid_or_stand_in(text: &str) -> Option<Guid> {
-    (!text.is_empty()).then(|| text.parse().unwrap_or_else(|_| Guid::derive(text)))
+pub(crate) fn is_default(field: &str, value: &Value) -> bool {
+    match field {
+        "isActive" => *value == Value::Bool(true),
+        "sortOrder" => value.as_f64() == Some(0.0),
+        _ => FIELDS.contains(&field) && value.as_str() == Some(""),
+    }
 }
 
 /// An entity's `EntityAttributes`, as files spell them. `guid_of` gives the GUID to write for it

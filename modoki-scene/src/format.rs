@@ -1,12 +1,14 @@
 use modoki_ecs::{Record, Value};
 
+use crate::document::Kind;
+
 /// The newest `formatVersion` that this release reads.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// No released editor of the original engine wrote an older scene.
 const OLDEST_ORIGINAL: u32 = 8;
 
-/// The format that a scene's file is in.
+/// The format that the file of a scene or a prefab is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SceneFormat {
@@ -17,16 +19,20 @@ pub enum SceneFormat {
 }
 
 impl SceneFormat {
+    pub(crate) const CURRENT: Self = Self::Native(FORMAT_VERSION);
+
     /// The error says why the file is refused.
-    pub(crate) fn of(file: &Record) -> Result<Self, String> {
+    pub(crate) fn of(file: &Record, kind: Kind) -> Result<Self, String> {
         match (version(file, "formatVersion")?, version(file, "version")?) {
             (Some(newer), _) if newer > FORMAT_VERSION => Err(format!(
                 "it has formatVersion {newer}, and this release reads up to {FORMAT_VERSION}; \
                  update Modoki"
             )),
             (Some(version), _) => Ok(Self::Native(version)),
-            (None, None) => Ok(Self::Native(FORMAT_VERSION)),
-            (None, Some(version)) if version >= OLDEST_ORIGINAL => Ok(Self::Original(version)),
+            (None, None) => Ok(Self::CURRENT),
+            (None, Some(version)) if version >= OLDEST_ORIGINAL || kind == Kind::Prefab => {
+                Ok(Self::Original(version))
+            }
             (None, Some(older)) => Err(format!(
                 "it has scene version {older}, and the oldest that can be read is \
                  {OLDEST_ORIGINAL}; save it again in the editor that made it. If it is a Modoki \
@@ -35,7 +41,16 @@ impl SceneFormat {
         }
     }
 
-    /// Whether the file is the original's, and older than its scene `version`.
+    pub(crate) fn is_native(self) -> bool {
+        matches!(self, Self::Native(_))
+    }
+
+    /// Whether the file is the original's, and newer than the version whose shape ours have.
+    pub(crate) fn is_ahead(self, kind: Kind) -> bool {
+        !self.is_native() && !self.predates(if kind == Kind::Scene { 14 } else { 4 })
+    }
+
+    /// Whether the file is the original's, and older than `version`.
     pub(crate) fn predates(self, version: u32) -> bool {
         matches!(self, Self::Original(own) if own < version)
     }

@@ -1,43 +1,74 @@
-//! Scene files: reads them into documents, and spawns documents into a world.
+//! Scenes and prefabs as documents: read, check, edit, merge and save them, and spawn them into a
+//! world.
 //!
 //! ```
-//! use modoki_ecs::World;
-//! use modoki_scene::Scene;
+//! use modoki_ecs::{Record, World};
+//! use modoki_scene::{Context, Edit, Prefabs, Scene};
 //! use modoki_transform::Transform;
-//!
-//! let text = r#"{ "entities": [{ "traits": {
-//!     "EntityAttributes": { "name": "Well" }, "Transform": { "x": 2 }, "Wishes": { "left": 3 }
-//! } }] }"#;
-//! let scene = Scene::parse("yard.scene.json", text.as_bytes())?;
 //!
 //! let mut world = World::new();
 //! world.register::<Transform>()?;
-//! let well = scene.spawn_into(&mut world)[0];
+//! let (registry, prefabs) = (world.registry().clone(), Prefabs::new());
+//! let context = Context::new(&registry, &prefabs);
+//!
+//! let text = r#"{ "entities": [{ "name": "Well", "traits": { "Wishes": { "left": 3 } } }] }"#;
+//! let mut scene = Scene::parse("yard.scene.json", text.as_bytes())?;
+//! scene.edit(&[Edit::set("Well", "Transform", Record::from_iter([("x", 2)]))], context)?;
+//!
+//! let well = scene.spawn_into(&mut world, &prefabs)?[0];
 //! assert_eq!(world.get::<Transform>(well), Some(&Transform::from_xyz(2.0, 0.0, 0.0)));
 //!
-//! // What the registry does not know is reported, and stays in the document.
-//! assert!(world.warnings().to_vec()[0].contains("unknown component `Wishes`"));
-//! assert!(scene.entities()[0].component("Wishes").is_some());
+//! // What the registry does not know is reported, and is still there after a save.
+//! assert_eq!(scene.check(context)[0].problem, "unknown component `Wishes`");
+//! assert!(String::from_utf8(scene.to_bytes(context)?)?.contains(r#""left": 3"#));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! An error is a file that cannot load at all. Everything else is a warning that names the file,
-//! the entity and the field.
+//! An error is a file that cannot load at all. Everything else is a [`Finding`] that names the
+//! file, the entity, the field and the remedy.
+//!
+//! | to | see |
+//! |---|---|
+//! | spawn a scene | [`Scene::spawn_into`], [`Scene::needs`], [`Prefabs`] |
+//! | spawn a prefab from a system | [`SpawnPrefab`] |
+//! | look into a scene | [`Scene::outline`], [`Scene::check`] |
+//! | change one | [`Scene::edit`], [`Edit`], [`Scene::undo`], [`Scene::to_bytes`] |
+//! | change a prefab | [`Prefab::open`], [`Scene::apply_overrides`], [`Scene::extract_prefab`] |
+//! | merge | [`Scene::merge`], [`Prefab::merge`], [`merge_files`] |
 #![forbid(unsafe_code)]
 
 mod attributes;
 mod catalog;
+mod check;
+mod collections;
+mod comments;
+mod context;
 mod document;
+mod edit;
+mod expand;
 mod format;
-mod identity;
-mod light_aim;
-mod migrate;
+mod merge;
+mod needs;
 mod outline;
+mod prefab;
+mod references;
+mod save;
+mod scene;
 mod spawn;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use attributes::entity_attributes;
 pub use catalog::{SceneCatalog, UnknownScene};
-pub use document::{MAX_ENTITIES, Scene, SceneEntity};
+pub use check::{EntityLabel, Finding, Severity};
+pub use comments::has_comments;
+pub use context::Context;
+pub use document::{MAX_ENTITIES, MAX_NESTING};
+pub use edit::{Edit, EditError, EditErrorKind, Edited, Overrides, Target, Undo};
 pub use format::{FORMAT_VERSION, SceneFormat};
+pub use merge::{Conflict, ConflictKind, Merged, merge_files};
+pub use needs::Needs;
+pub use outline::{Outline, SceneEntity};
+pub use prefab::{Prefab, PrefabInstance, Prefabs, SpawnPrefab};
+pub use scene::Scene;

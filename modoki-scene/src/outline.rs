@@ -1,61 +1,115 @@
-//! Puts a scene's entities in tree order. Hierarchies have no depth limit, so nothing recurses.
+//! A read-only view of a scene, for tools.
 
-use crate::document::Report;
-use crate::{SceneEntity, SceneFormat};
+use std::fmt;
 
-/// Cuts any cycles, and returns the entities' indices depth first.
-pub(crate) fn arrange(
-    entities: &mut [SceneEntity],
-    format: SceneFormat,
-    report: &mut Report<'_>,
-) -> Vec<usize> {
-    cut_cycles(entities, report);
+use modoki_ecs::{Guid, Record, Registry};
 
-    // Ties go by GUID in our files, so that merging two versions of one cannot reorder siblings.
-    // An entity that was written without a GUID keeps its place in the file, after the others.
-    let tie_break = |entity: &SceneEntity| match (format, entity.attributes.guid) {
-        (SceneFormat::Native(_), Some(guid)) => (guid.to_u128(), entity.position),
-        _ => (u128::MAX, entity.position),
-    };
-    let mut siblings: Vec<usize> = (0..entities.len()).collect();
-    siblings.sort_unstable_by(|&a, &b| {
-        let [a, b] = [a, b].map(|index| &entities[index]);
-        // Adding zero makes -0 and 0 equal.
-        let [a_order, b_order] = [a, b].map(|entity| entity.attributes.sort_order + 0.0);
-        (a.parent.cmp(&b.parent))
-            .then(a_order.total_cmp(&b_order))
-            .then_with(|| tie_break(a).cmp(&tie_break(b)))
-    });
+use crate::attributes::ATTRIBUTES;
+use crate::document::record::overlay;
+use crate::expand::Expansion;
+use crate::save::respelled;
 
-    let slot = |parent: Option<usize>| parent.map_or(0, |index| index + 1);
-    let mut children: Vec<&[usize]> = vec![&[]; entities.len() + 1];
-    for family in siblings.chunk_by(|&a, &b| entities[a].parent == entities[b].parent) {
-        children[slot(entities[family[0]].parent)] = family;
-    }
-    let mut order = Vec::with_capacity(entities.len());
-    let mut waiting: Vec<usize> = children[0].iter().rev().copied().collect();
-    while let Some(index) = waiting.pop() {
-        order.push(index);
-        waiting.extend(children[slot(Some(index))].iter().rev());
-    }
-    order
+/// The entities of a [`Scene`](crate::Scene), with its prefab instances expanded.
+pub struct Outline<'a> {
+    expansion: Expansion<'a>,
+    registry: &'a Registry,
 }
 
-/// Of each cycle, the entity that closes it, which is the last in the file, becomes a root.
-fn cut_cycles(entities: &mut [SceneEntity], report: &mut Report<'_>) {
-    let mut reached_from = vec![None; entities.len()];
-    for start in 0..entities.len() {
-        let mut next = Some(start);
-        while let Some(index) = next.filter(|&index| reached_from[index].is_none()) {
-            reached_from[index] = Some(start);
-            next = entities[index].parent;
+/// One entity of an [`Outline`].
+#[derive(Clone, Copy)]
+pub struct SceneEntity<'a> {
+    outline: &'a Outline<'a>,
+    node: usize,
+}
+
+impl<'a> Outline<'a> {
+    pub(crate) fn new(expansion: Expansion<'a>, registry: &'a Registry) -> Self {
+        Self { expansion, registry }
+    }
+
+    /// Every entity that is spawned: depth first, with siblings in order.
+    pub fn entities(&self) -> impl ExactSizeIterator<Item = SceneEntity<'_>> {
+        self.expansion.order.iter().map(|&node| SceneEntity { outline: self, node })
+    }
+
+    /// The entity with this GUID, if it is spawned.
+    pub fn get(&self, guid: Guid) -> Option<SceneEntity<'_>> {
+        self.expansion.find_present(guid).map(|node| SceneEntity { outline: self, node })
+    }
+}
+
+impl<'a> SceneEntity<'a> {
+    /// Its GUID. That of a member is derived, as is one that the file leaves out or repeats.
+    pub fn guid(self) -> Guid {
+        self.expansion().nodes[self.node].guid
+    }
+
+    /// Its name, which may be empty.
+    pub fn name(self) -> &'a str {
+        self.expansion().attributes(self.node).name
+    }
+
+    /// The entity that it is spawned under.
+    pub fn parent(self) -> Option<Self> {
+        self.expansion().parents[self.node].map(|node| Self { node, ..self })
+    }
+
+    /// Its components as files spell them, known or not, with every override applied. A field that
+    /// has its default may be left out. `EntityAttributes` is one, less the GUID and the parent.
+    pub fn components(self) -> Record {
+        self.expansion().flatten(self.node, self.outline.registry)
+    }
+
+    /// The root of the instance in the scene that it is a member of. A root is a member too.
+    pub fn instance(self) -> Option<Self> {
+        let node = &self.expansion().nodes[self.node];
+        node.frame.map(|_| Self { node: node.entry, ..self })
+    }
+
+    /// The prefab that it is the root of an instance of, nested or not, loaded or not.
+    pub fn prefab(self) -> Option<Guid> {
+        self.expansion().nodes[self.node].placed.instance.as_ref()?.prefab
+    }
+
+    /// The fields of this member that the scene overrides, by component.
+    pub fn overrides(self) -> Record {
+        let mut traits = Record::new();
+        let layers = self.expansion().layers(self.node).filter(|_| self.instance().is_some());
+        for layer in layers.filter(|layer| layer.is_own) {
+            let present = respelled(layer.traits, self.outline.registry);
+            present.iter().for_each(|(name, fields)| overlay(&mut traits, name, fields));
         }
-        if let Some(entry) = next.filter(|&index| reached_from[index] == Some(start)) {
-            let up = |&index: &usize| entities[index].parent.filter(|&parent| parent != entry);
-            let last = std::iter::successors(Some(entry), up).max().unwrap_or(entry);
-            entities[last].parent = None;
-            let problem = "`EntityAttributes.parentId` makes it its own ancestor, so it is a root";
-            report.entity(&entities[last], problem);
-        }
+        traits
+    }
+
+    /// The components that the scene removes from this member.
+    pub fn removed_components(self) -> impl Iterator<Item = &'a str> {
+        let own = self.expansion().layers(self.node).filter(|layer| layer.is_own);
+        own.flat_map(|layer| layer.removed).map(String::as_str).filter(|name| *name != ATTRIBUTES)
+    }
+
+    /// The children of this member that the scene removes. They can be reverted or applied.
+    pub fn removed_children(self) -> impl Iterator<Item = Self> {
+        let expansion = self.expansion();
+        let children = expansion.families.children(Some(self.node)).iter().copied();
+        children
+            .filter(|&node| expansion.is_removed_here(node))
+            .map(move |node| Self { node, ..self })
+    }
+
+    fn expansion(self) -> &'a Expansion<'a> {
+        &self.outline.expansion
+    }
+}
+
+impl fmt::Debug for Outline<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.entities()).finish()
+    }
+}
+
+impl fmt::Debug for SceneEntity<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SceneEntity").field(&self.name()).field(&self.guid()).finish()
     }
 }

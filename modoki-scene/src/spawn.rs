@@ -1,132 +1,151 @@
-//! Turns a document into entities, through the world's registry.
-
-use std::collections::BTreeMap;
+//! Turns an expanded document into entities, through the world's registry.
 
 use modoki_ecs::{
-    ComponentInfo, ComponentKind, DynamicComponent, Entity, EntityError, Registry, Value,
-    ValueError, World,
+    ComponentInfo, ComponentKind, DynamicComponent, Entity, EntityError, Record, Registry, Value,
+    World,
 };
 
-use crate::document::Report;
-use crate::{Scene, SceneEntity};
+use crate::PrefabInstance;
+use crate::expand::Expansion;
 
-impl Scene {
-    /// Adds the scene's entities to `world`, and returns them in the order of the file.
-    ///
-    /// A component that is not registered is skipped, and a field that is unknown or invalid keeps
-    /// its default. Each gives a warning in the world, as do the scene's own
-    /// [`warnings`](Self::warnings).
-    ///
-    /// To change scenes, spawn into [`World::staging`] and pass that to [`World::swap`].
-    pub fn spawn_into(&self, world: &mut World) -> Vec<Entity> {
-        self.warnings().iter().for_each(|warning| world.warn(warning));
-        let mut builder = Builder {
-            registry: world.registry().clone(),
-            report: Report { path: self.path(), warnings: Vec::new() },
-            resource_owners: BTreeMap::new(),
-        };
-        let mut spawned = vec![None; self.entities().len()];
-        // Parents first and siblings in order, so the result does not depend on the file's order.
-        for &index in &self.depth_first {
-            let source = &self.entities()[index];
-            let entity = world.spawn_dynamic(builder.components(source));
-            spawned[index] = Some(entity);
-            let parent = source.parent.and_then(|parent| spawned[parent]);
-            if let Err(error) = identify(world, entity, source, parent) {
-                builder.report.entity(source, error);
+pub(crate) struct Spawned {
+    /// By node.
+    pub(crate) entities: Vec<Option<Entity>>,
+    /// Some component or field was left out. Saying which is left to the checker, which does it
+    /// once for each row of a prefab rather than for each instance.
+    pub(crate) is_flawed: bool,
+}
+
+/// With a `root`, that entity becomes the first node, and keeps its parent.
+pub(crate) fn spawn(expansion: &Expansion<'_>, world: &mut World, root: Option<Entity>) -> Spawned {
+    let registry = world.registry().clone();
+    let mut builder = Builder {
+        expansion,
+        registry: &registry,
+        link: link_info(expansion, &registry),
+        components: Vec::new(),
+        resources: Vec::new(),
+        is_flawed: false,
+    };
+    let outer = root.and_then(|root| world.parent(root));
+    let mut entities = vec![None; expansion.nodes.len()];
+    // Parents first and siblings in order, so the result does not depend on the file's order.
+    for &node in &expansion.order {
+        builder.build(node);
+        let components = builder.components.drain(..);
+        let entity = match root.filter(|_| node == 0) {
+            Some(root) => {
+                components.for_each(|component| _ = world.insert_dynamic(root, component));
+                root
             }
-            builder.report.warnings.drain(..).for_each(|warning| world.warn(warning));
+            None => world.spawn_dynamic(components),
+        };
+        entities[node] = Some(entity);
+        let parent = expansion.parents[node].map_or(outer, |parent| entities[parent]);
+        if let Err(error) = identify(world, entity, expansion, node, parent) {
+            world.warn(format!("{}: {error}", expansion.document.path.display()));
         }
-        spawned.into_iter().flatten().collect()
     }
+    Spawned { entities, is_flawed: builder.is_flawed }
 }
 
 fn identify(
     world: &mut World,
     entity: Entity,
-    source: &SceneEntity,
+    expansion: &Expansion<'_>,
+    node: usize,
     parent: Option<Entity>,
 ) -> Result<(), EntityError> {
-    let attributes = &source.attributes;
-    world.set_name(entity, &attributes.name)?;
-    world.set_guid(entity, source.guid)?;
-    world.set_sort_order(entity, attributes.sort_order)?;
-    world.set_editor_folder(entity, &attributes.editor_folder)?;
-    world.set_active(entity, !attributes.is_off)?;
+    expansion.attributes(node).give_to(world, entity)?;
+    world.set_guid(entity, expansion.nodes[node].guid)?;
     world.set_parent(entity, parent)
 }
 
+/// Members get a [`PrefabInstance`] whether or not the world has registered it.
+fn link_info(expansion: &Expansion<'_>, registry: &Registry) -> Option<ComponentInfo> {
+    expansion.frames.first()?;
+    registry.info_of::<PrefabInstance>().cloned().or_else(|| {
+        let mut own = Registry::default();
+        own.register::<PrefabInstance>().ok()?;
+        own.info_of::<PrefabInstance>().cloned()
+    })
+}
+
 struct Builder<'a> {
-    registry: Registry,
-    report: Report<'a>,
-    /// For each resource component so far, the first entity that has it.
-    resource_owners: BTreeMap<&'static str, &'a SceneEntity>,
+    expansion: &'a Expansion<'a>,
+    registry: &'a Registry,
+    link: Option<ComponentInfo>,
+    /// Those of the node that was built last.
+    components: Vec<DynamicComponent>,
+    /// The resource components so far, of which a scene should have one each.
+    resources: Vec<&'static str>,
+    is_flawed: bool,
 }
 
-impl<'a> Builder<'a> {
-    fn components(&mut self, entity: &'a SceneEntity) -> Vec<DynamicComponent> {
-        let mut components: Vec<DynamicComponent> = Vec::new();
-        for (name, written) in entity.components() {
-            let built =
-                self.registry.find(name).map_err(|error| error.to_string()).and_then(|info| {
-                    let present = info.name();
-                    let is_repeated = components.iter().any(|it| it.info().name() == present)
-                        || name != present && entity.component(present).is_some();
-                    if is_repeated {
-                        return Err(format!(
-                            "`{name}` is a former name of `{present}`, which it has too"
-                        ));
+impl Builder<'_> {
+    fn build(&mut self, node: usize) {
+        let (expansion, registry) = (self.expansion, self.registry);
+        for layer in expansion.layers(node) {
+            for (name, written) in layer.components() {
+                let info =
+                    registry.get(name).filter(|info| !is_hidden(info.name(), name, layer.traits));
+                match (info, written) {
+                    (Some(info), Value::Bool(true)) => _ = self.component(info),
+                    (Some(info), Value::Record(_)) => {
+                        let resolved = expansion.with_references_resolved(node, written);
+                        let fields = resolved.as_ref().unwrap_or(written).as_record();
+                        let component = self.component(info);
+                        let is_whole = fields.is_some_and(|fields| write(component, info, fields));
+                        self.is_flawed |= !is_whole;
                     }
-                    build(info, written, &mut |problem| self.report.entity(entity, problem))
-                });
-            match built {
-                Ok(component) => components.push(component),
-                Err(problem) => self.report.entity(entity, problem),
+                    _ => self.is_flawed = true,
+                }
             }
+            self.components.retain(|component| !layer.removes(component.info().name(), registry));
         }
-        components.iter().for_each(|component| self.check_resource(entity, component.info()));
-        components
+        if let Some((info, link)) = self.link.as_ref().zip(PrefabInstance::of(expansion, node)) {
+            self.components.retain(|other| other.downcast_ref::<PrefabInstance>().is_none());
+            let mut component = info.create();
+            if let Some(typed) = component.downcast_mut() {
+                *typed = link;
+            }
+            self.components.push(component);
+        }
     }
 
-    fn check_resource(&mut self, entity: &'a SceneEntity, info: &ComponentInfo) {
-        if info.kind() == ComponentKind::Resource {
-            let first = *self.resource_owners.entry(info.name()).or_insert(entity);
-            if first.position != entity.position {
-                let name = info.name();
-                self.report.entity(entity, format!("a scene has one `{name}`, and {first} has it"));
+    /// The node's component of this type, which starts as the default.
+    fn component(&mut self, info: &ComponentInfo) -> &mut DynamicComponent {
+        let present = self.components.iter().position(|it| it.info().name() == info.name());
+        let at = present.unwrap_or_else(|| {
+            if info.kind() == ComponentKind::Resource {
+                if self.resources.contains(&info.name()) {
+                    self.is_flawed = true;
+                } else {
+                    self.resources.push(info.name());
+                }
             }
-        }
+            self.components.push(info.create());
+            self.components.len() - 1
+        });
+        &mut self.components[at]
     }
 }
 
-/// The error is for a value that is no component at all; `warn` is for single fields.
-fn build(
-    info: &ComponentInfo,
-    written: &Value,
-    warn: &mut dyn FnMut(String),
-) -> Result<DynamicComponent, String> {
-    let (name, mut component) = (info.name(), info.create());
-    let fields = match written {
-        Value::Record(fields) => fields,
-        Value::Bool(true) => return Ok(component),
-        other => {
-            let is_tag = info.kind() == ComponentKind::Tag;
-            let error = ValueError::new(if is_tag { "true" } else { "an object of fields" }, other);
-            return Err(format!("`{name}` is left out: {error}"));
-        }
-    };
+/// Whether `written` is a former name, and `siblings` has the `present` one too.
+pub(crate) fn is_hidden(present: &str, written: &str, siblings: &Record) -> bool {
+    present != written && siblings.get(present).is_some()
+}
+
+/// Says whether every field was known and valid.
+fn write(component: &mut DynamicComponent, info: &ComponentInfo, fields: &Record) -> bool {
+    let mut is_whole = true;
     for (key, value) in fields.iter() {
-        let field = info.field(key);
-        if let Some(field) = field.filter(|it| it.name != key && fields.get(it.name).is_some()) {
-            warn(format!("`{name}.{key}` is a former name of `{}`, which is set too", field.name));
-            continue;
-        }
-        if let Err(error) = component.write(key, value) {
-            warn(error.to_string());
-        }
-        for path in field.iter().flat_map(|field| field.field_type.unknown_keys(value)) {
-            warn(format!("unknown field `{name}.{key}.{path}`"));
-        }
+        let field = info.field(key).filter(|field| !is_hidden(field.name, key, fields));
+        let is_nested = matches!(value, Value::List(_) | Value::Record(_));
+        is_whole &= field.is_some_and(|field| {
+            component.write(key, value).is_ok()
+                && (!is_nested || field.field_type.unknown_keys(value).is_empty())
+        });
     }
-    Ok(component)
+    is_whole
 }

@@ -58,7 +58,7 @@ pub(crate) fn launch(
         return Err(Error::Setup(app.setup_errors().to_vec()));
     }
     if let Some(scene) = scene {
-        scene.spawn_into(app.world_mut());
+        scene.spawn_into(app.world_mut(), &Default::default())?;
     }
 
     let names = [game.and_then(|it| it.name.as_ref()), config.name.as_ref(), game.map(|it| &it.id)];

@@ -1,6 +1,6 @@
 use modoki::EnginePlugin;
 use modoki::prelude::*;
-use modoki::scene::Scene;
+use modoki::scene::{Prefabs, Scene};
 
 use crate::support::repository;
 
@@ -39,7 +39,7 @@ fn a_steady_tick_allocates_nothing() {
     app.add_plugin(EnginePlugin).register::<Spark>();
     app.add_system(Priority::GAME, burn).add_system(Priority::LATE_UPDATE, sweep);
     let scene = repository().join("games/orrery/assets/scenes/main.scene.json");
-    Scene::read(scene).unwrap().spawn_into(app.world_mut());
+    Scene::read(scene).unwrap().spawn_into(app.world_mut(), &Prefabs::new()).unwrap();
     let moon = app.world().find_by_name("Moon").unwrap();
 
     let mut run = |ticks| {

@@ -33,8 +33,8 @@ fn a_missing_parent_or_a_cycle_makes_a_root_with_a_warning() {
     assert_eq!(outline(&world), ["/b", "b/a", "a/tail", "/self", "/lost"]);
     let warnings = world.warnings().to_vec();
     assert_eq!(warnings.len(), 3);
-    assert!(warnings[0].contains("\"lost\"") && warnings[0].contains(&guid(6)), "{warnings:?}");
-    assert!(warnings[1].contains("\"b\"") && warnings[1].contains("own ancestor"), "{warnings:?}");
+    assert!(warnings[2].contains("\"lost\"") && warnings[2].contains(&guid(6)), "{warnings:?}");
+    assert!(warnings[0].contains("\"b\"") && warnings[0].contains("own ancestor"), "{warnings:?}");
 }
 
 #[test]
@@ -56,10 +56,10 @@ fn the_first_of_a_duplicate_guid_keeps_it_and_its_children() {
 #[test]
 fn missing_guids_derive_from_the_scene_and_the_position() {
     let guids = |id| {
-        let scene = parse(&json!({ "id": guid(id), "entities": [{}, {}] })).unwrap();
-        scene.entities().iter().map(|entity| entity.guid()).collect::<Vec<_>>()
+        let (world, entities) = load(&json!({ "id": guid(id), "entities": [{}, {}] }));
+        entities.iter().map(|&entity| world.guid(entity).unwrap()).collect::<Vec<_>>()
     };
-    let expected = [0, 1].map(|at| modoki_ecs::Guid::derive(&format!("{}|entity:{at}", guid(1))));
+    let expected = [0, 1].map(|at| Guid::derive(&format!("{}|entity:{at}", guid(1))));
     assert_eq!(guids(1), expected);
     assert_ne!(guids(2)[0], expected[0]);
 }

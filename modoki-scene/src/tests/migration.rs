@@ -5,7 +5,10 @@ use super::*;
 
 fn migrated(version: u32, entry: &Json, key: &str) -> Json {
     let scene = parse(&json!({ "version": version, "entities": [entry] })).unwrap();
-    serde_json::to_value(scene.entities()[0].key(key)).unwrap()
+    let bare = Project { registry: Registry::default(), prefabs: Prefabs::new() };
+    let mut saved = bare.json(&scene)["entities"][0][key].take();
+    saved.as_object_mut().map(|traits| traits.remove("EntityAttributes"));
+    saved
 }
 
 #[test]
@@ -33,7 +36,8 @@ fn an_instances_edits_are_migrated_too() {
         let traits = json!({ "SkinnedModel": { field: false } });
         json!({ "prefab": guid(1), "overrides": { "1": traits },
             "nestedOverrides": { "2.7": { "1": traits } },
-            "added": [{ "children": [{ "traits": traits }] }] })
+            "added": [{ "parentLocalId": 1, "guid": guid(2), "traits": {},
+                        "children": [{ "guid": guid(3), "traits": traits }] }] })
     };
     for key in ["overrides", "nestedOverrides", "added"] {
         assert_eq!(migrated(8, &instance("isActive"), key), instance("isVisible")[key]);
@@ -73,6 +77,9 @@ fn old_lights_keep_their_direction_and_their_children_their_place() {
 #[test]
 fn a_light_that_is_aimed_alike_is_left_as_written_but_loses_an_ignored_target() {
     let entry = json!({ "traits": { "Transform": { "rx": 7 }, "Light": { "targetY": 2 } } });
-    assert_eq!(migrated(9, &entry, "traits"), json!({ "Transform": { "rx": 7 }, "Light": {} }));
+    assert_eq!(
+        migrated(9, &entry, "traits"),
+        json!({ "Transform": { "rx": 7 }, "Light": { "targetY": 0 } })
+    );
     assert_eq!(migrated(10, &entry, "traits"), entry["traits"]);
 }

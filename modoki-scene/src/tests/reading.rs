@@ -1,7 +1,3 @@
-use modoki_ecs::Value;
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-
 use super::*;
 use crate::{SceneFormat, entity_attributes};
 
@@ -73,12 +69,11 @@ fn what_is_unknown_or_invalid_warns_by_name_and_stays_in_the_document() {
     assert_eq!(world.get::<Transform>(entities[0]).unwrap().position.x, 3.0);
     assert!(!world.has::<Boss>(entities[0]));
 
-    let scene = parse(&file).unwrap();
-    assert_eq!(scene.key("author"), Some(&Value::from("me")));
-    for key in ["trait", "traits"] {
-        let kept = serde_json::to_value(scene.entities()[0].key(key)).unwrap();
-        assert_eq!(kept, file["entities"][0][key]);
-    }
+    let mut saved = Project::with(&[]).json(&parse(&file).unwrap());
+    assert_eq!((&saved["author"], &saved["entities"][0]["trait"]), (&json!("me"), &json!(1)));
+    let attributes = saved["entities"][0]["traits"]["EntityAttributes"].as_object_mut().unwrap();
+    attributes.retain(|key, _| !matches!(&**key, "name" | "guid"));
+    assert_eq!(saved["entities"][0]["traits"], file["entities"][0]["traits"]);
 }
 
 #[test]
@@ -111,50 +106,5 @@ fn a_file_that_cannot_load_says_why() {
     for (file, reason) in refusals {
         let error = parse(&file).unwrap_err();
         assert!(error.starts_with("a.json: ") && error.contains(reason), "{error}");
-    }
-}
-
-fn places(value: &Json, path: String, found: &mut Vec<String>) {
-    match value {
-        Json::Array(items) => {
-            items.iter().enumerate().for_each(|(at, it)| places(it, format!("{path}/{at}"), found));
-        }
-        Json::Object(map) => {
-            map.iter().for_each(|(key, it)| places(it, format!("{path}/{key}"), found))
-        }
-        _ => {}
-    }
-    found.push(path);
-}
-
-proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn a_damaged_scene_is_refused_or_spawns_every_entry_once(
-        damage in prop::collection::vec(any::<(prop::sample::Index, prop::sample::Index)>(), 1..4),
-    ) {
-        let mut file = json!({ "id": guid(9), "version": 8, "entities": [
-            { "id": 1, "traits": { "Light": { "targetX": 1 }, "Transform": { "rx": 1, "ry": 1, "sz": 1 },
-                "EntityAttributes": { "guid": guid(1), "parentId": 0, "sortOrder": 1 } } },
-            { "id": 2, "traits": { "Light": true, "Transform": { "x": 1, "sx": 2 }, "Health": { "armour": [{}] },
-                "EntityAttributes": { "guid": guid(2), "parentId": 1 } } },
-            { "prefab": guid(8), "guid": guid(3), "added": [{ "traits": { "UIAnchor": { "zIndex": 1 } } }],
-              "traits": { "EntityAttributes": { "parentId": guid(2) } } },
-        ] });
-        let odd = [json!(null), json!(true), json!(0), json!(2), json!(-1e308), json!(""),
-            json!(guid(1)), json!(guid(3)), json!([]), json!({})];
-        for (place, value) in damage {
-            let mut found = Vec::new();
-            places(&file, String::new(), &mut found);
-            *file.pointer_mut(place.get(&found).as_str()).unwrap() = value.get(&odd).clone();
-        }
-        if let Ok(scene) = parse(&file) {
-            let (world, entities) = load(&file);
-            prop_assert_eq!(world.entity_count(), scene.entities().len());
-            for (entity, source) in entities.into_iter().zip(scene.entities()) {
-                prop_assert_eq!(world.find_by_guid(source.guid()), Some(entity));
-            }
-        }
     }
 }

@@ -1,28 +1,36 @@
-//! Brings an entry of the original engine's scenes up to the shape of ours.
+//! Brings an entry of the original engine's files up to the shape of ours.
 
 use modoki_ecs::{Record, Value};
 
+use super::Kind;
 use crate::SceneFormat;
 
 const ONCE_HAD_IS_ACTIVE: [&str; 5] =
     ["Renderable3D", "Renderable3DPrimitive", "Renderable2D", "SkinnedModel", "ParticleEmitter"];
 
 /// Migrates every set of components in an entry, those in a prefab instance's edits too.
-///
-/// It recurses only as deep as the JSON nests, which the parser limits.
-pub(crate) fn entry(keys: &mut Record, format: SceneFormat) {
-    if let SceneFormat::Native(_) = format {
-        return;
+pub(super) fn entry(keys: &mut Record, format: SceneFormat, kind: Kind) {
+    match (format, kind) {
+        (SceneFormat::Native(_), _) => {}
+        (_, Kind::Scene) => node(keys, format),
+        // Prefabs have version numbers of their own, and 1 and 2 go with any scene up to 12.
+        (_, Kind::Prefab) => {
+            node(keys, SceneFormat::Original(if format.predates(3) { 8 } else { 13 }))
+        }
     }
+}
+
+/// It recurses only as deep as the JSON nests, which the parser limits.
+fn node(keys: &mut Record, format: SceneFormat) {
     for (key, value) in keys.iter_mut() {
         match (key, value) {
             ("traits", value) => components_at(0, value, format),
             ("overrides", value) => components_at(1, value, format),
             ("nestedOverrides", value) => components_at(2, value, format),
             ("added" | "children", Value::List(nodes)) => {
-                for node in nodes {
-                    if let Value::Record(node) = node {
-                        entry(node, format);
+                for inner in nodes {
+                    if let Value::Record(inner) = inner {
+                        node(inner, format);
                     }
                 }
             }
@@ -64,7 +72,7 @@ fn components(traits: &mut Record, format: SceneFormat) {
 }
 
 /// A component's fields. One that is written `true`, for all defaults, becomes an empty object.
-pub(crate) fn fields_mut<'a>(traits: &'a mut Record, name: &str) -> Option<&'a mut Record> {
+fn fields_mut<'a>(traits: &'a mut Record, name: &str) -> Option<&'a mut Record> {
     let component = traits.get_mut(name)?;
     if *component == Value::Bool(true) {
         *component = Record::new().into();
