@@ -69,7 +69,7 @@ impl InputQueue {
     /// for. Releases are shown but cannot be taken.
     ///
     /// Call it from a system that runs before `engine.input`. Taken events are still in
-    /// [`Input::events`](crate::Input::events), so a replay shows them to that system again.
+    /// [`Input::events`](crate::Input::events), and a replay shows them to that system again.
     pub fn intercept(&mut self, mut takes: impl FnMut(&InputEvent) -> bool) {
         for entry in self.entries.iter_mut().filter(|entry| !entry.is_intercepted) {
             entry.is_intercepted = takes(&entry.event) && !entry.event.is_release();

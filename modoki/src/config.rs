@@ -7,13 +7,18 @@ use modoki_ecs::__private::nearest;
 use modoki_ecs::{FieldValue, Value, ValueError};
 use modoki_input::Bindings;
 
+use crate::WindowSettings;
+use crate::window_settings::LARGEST_SIDE;
+
 /// The newest `formatVersion` that this release reads.
 const FORMAT_VERSION: u32 = 1;
 
 /// The settings that affect a running game. A wrong one warns, and keeps its default.
 #[derive(Clone, Debug)]
 pub(crate) struct Config {
+    pub(crate) id: Option<String>,
     pub(crate) name: Option<String>,
+    pub(crate) window: WindowSettings,
     /// The GUID or name of the first included entry of `content.scenes`.
     pub(crate) start_scene: Option<String>,
     pub(crate) target_fps: u32,
@@ -38,7 +43,9 @@ impl Default for ListedScene {
 impl Default for Config {
     fn default() -> Self {
         Self {
+            id: None,
             name: None,
+            window: WindowSettings::default(),
             start_scene: None,
             target_fps: 60,
             bindings: Bindings::default(),
@@ -65,7 +72,9 @@ impl Config {
         }
 
         let mut config = Self::default();
+        reader.set("app.appId", &mut config.id);
         reader.set("app.appName", &mut config.name);
+        reader.read_window(&mut config.window);
         let listed: Vec<ListedScene> = reader.get("content.scenes").unwrap_or_default();
         config.start_scene = listed.into_iter().find(|scene| scene.include).map(|scene| scene.guid);
         reader.set("rendering.targetFps", &mut config.target_fps);
@@ -92,6 +101,23 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn read_window(&mut self, window: &mut WindowSettings) {
+        for (key, side) in
+            [("window.width", &mut window.width), ("window.height", &mut window.height)]
+        {
+            match self.get(key) {
+                Some(pixels @ 1..=LARGEST_SIDE) => *side = pixels,
+                Some(pixels) => {
+                    self.warn(format!("`{key}`: {pixels} is not from 1 to {LARGEST_SIDE}"))
+                }
+                None => {}
+            }
+        }
+        self.set("window.fullscreen", &mut window.fullscreen);
+        self.set("window.vsync", &mut window.vsync);
+        self.set("window.cursorGrab", &mut window.cursor_grab);
+    }
+
     fn set<T: FieldValue>(&mut self, key: &str, setting: &mut T) {
         if let Some(value) = self.get(key) {
             *setting = value;

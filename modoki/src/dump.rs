@@ -1,5 +1,5 @@
 use modoki_ecs::{ComponentKind, Entity, Guid, Record, Value, World};
-use modoki_frame::Time;
+use modoki_frame::{Journal, JournalEntry, StateHash, Time};
 use modoki_scene::entity_attributes;
 use modoki_transform::glam::DMat4;
 use modoki_transform::{Poses, WorldPoses};
@@ -61,6 +61,11 @@ impl<'w> Dump<'w> {
     }
 }
 
+fn journal_entry(entry: &JournalEntry) -> Record {
+    let JournalEntry { tick, kind, payload, .. } = entry.clone();
+    Record::from_iter([("tick", tick.into()), ("type", (&*kind).into()), ("payload", payload)])
+}
+
 fn numbers<const N: usize>(numbers: [f64; N]) -> Value {
     Value::List(numbers.map(Value::from).into())
 }
@@ -79,7 +84,10 @@ impl Serialize for Dump<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("tick", &self.world.resource::<Time>().map_or(0, |time| time.tick))?;
+        map.serialize_entry("hash", &StateHash::of(self.world).to_string())?;
         map.serialize_entry("warnings", &self.world.warnings().to_vec())?;
+        let journal = self.world.resource::<Journal>().into_iter().flat_map(Journal::iter);
+        map.serialize_entry("journal", &journal.map(journal_entry).collect::<Vec<_>>())?;
         map.serialize_entry("entities", &Entities(*self))?;
         map.end()
     }

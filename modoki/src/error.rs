@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use modoki_assets::FileError;
 use modoki_frame::SetupError;
 use modoki_gpu::{GpuError, ImageError};
+use modoki_input::ReplayError;
 use modoki_scene::UnknownScene;
 
 /// Why a game could not start or finish. The message names the cause.
@@ -24,6 +25,8 @@ pub enum Error {
     Gpu(GpuError),
     /// A screenshot could not be written.
     Image(ImageError),
+    /// The recording in this file did not play to its end.
+    Replay(PathBuf, ReplayError),
 }
 
 impl fmt::Display for Error {
@@ -45,6 +48,7 @@ impl fmt::Display for Error {
             }
             Self::Gpu(error) => error.fmt(f),
             Self::Image(error) => error.fmt(f),
+            Self::Replay(path, error) => write!(f, "{}: {error}", path.display()),
         }
     }
 }

@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
-use modoki_frame::{App, Plugin, Viewport};
-use modoki_scene::Scene;
+use modoki_frame::{App, CurrentScene, Jobs, Plugin, Rng, Viewport};
+use modoki_gpu::PixelSize;
+use modoki_input::{Device, Input, InputEvent, InputQueue, Replay, RunStart};
+use modoki_scene::{PrefabInstance, Scene};
+use modoki_tasks::Pool;
 
+use crate::prefs::{PrefsFile, load_and_keep_saved};
 use crate::project::Project;
-use crate::{Error, Game};
+use crate::ui_layer::SharedUiLayer;
+use crate::{Error, Game, MemoryPrefs, Prefs, PrefsStorage, WindowSettings};
 
 /// The components and systems of every feature that is compiled in. It needs no window or GPU.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,54 +19,170 @@ pub struct EnginePlugin;
 
 impl Plugin for EnginePlugin {
     fn build(self, app: &mut App) {
-        app.add_plugin(modoki_input::InputPlugin);
+        app.add_plugin(modoki_input::InputPlugin)
+            .register::<PrefabInstance>()
+            .insert_resource(Prefs::default())
+            .insert_resource(WindowSettings::default())
+            .add_source("inputDevice", |world| {
+                world.resource().and_then(Input::device).map_or("", Device::name)
+            });
         #[cfg(feature = "3d")]
         app.add_plugin(modoki_model::ModelPlugin);
         #[cfg(feature = "2d")]
-        app.add_plugin(modoki_paint::PaintPlugin);
+        {
+            use modoki_frame::{FontStatus, GameState, Store};
+            app.add_plugin(modoki_paint::PaintPlugin);
+            // The default font is embedded.
+            app.world_mut().resource_or_default::<Store<GameState>>().font_status =
+                FontStatus::Ready;
+        }
         #[cfg(feature = "ui")]
         app.add_plugin(modoki_ui::UiPlugin);
     }
 }
 
-pub(crate) struct Launched {
-    pub(crate) app: App,
-    pub(crate) title: String,
+/// What to start, and how.
+pub(crate) struct Launch<'a> {
+    /// `None` for the stock program.
+    pub(crate) game: Option<&'a Game>,
+    pub(crate) project: &'a Project,
+    pub(crate) scene: Option<&'a str>,
+    pub(crate) seed: u64,
+    /// In place of the size that the config or the game asks for.
+    pub(crate) size: Option<PixelSize>,
+    pub(crate) mode: Mode<'a>,
 }
 
-/// `game` is `None` for the stock program.
-pub(crate) fn launch(
-    game: Option<&Game>,
-    path: Option<&Path>,
-    scene: Option<&str>,
-    viewport: Viewport,
-) -> Result<Launched, Error> {
-    let path = path.or(game.and_then(|game| game.project.as_deref()));
-    let project = path.map_or_else(Project::discover, Project::open)?;
-    let preferred = game.and_then(|game| game.start_scene.as_deref());
-    let is_only_code = game.is_some() && scene.or(preferred).is_none() && project.is_sceneless();
-    let scene = if is_only_code {
-        None
-    } else {
-        Some(Scene::read(project.start_scene(scene, preferred)?)?)
-    };
+pub(crate) enum Mode<'a> {
+    /// With the player's prefs, and jobs on threads.
+    Played,
+    /// With nothing that could differ between two runs.
+    Headless(MemoryPrefs),
+    Replayed(&'a Replay),
+}
 
-    let Project { config, .. } = &project;
-    let mut app = App::new();
-    config.warnings.iter().for_each(|warning| app.world().warn(warning));
-    app.add_plugin(EnginePlugin).insert_resource(viewport).set_target_fps(config.target_fps);
-    app.insert_resource(config.bindings.clone());
-    #[cfg(feature = "3d")]
-    app.insert_resource(config.settings_3d);
-    game.iter().flat_map(|game| &game.setup).for_each(|hook| hook(&mut app));
-    if !app.setup_errors().is_empty() {
-        return Err(Error::Setup(app.setup_errors().to_vec()));
-    }
-    if let Some(scene) = scene {
-        scene.spawn_into(app.world_mut(), &Default::default())?;
+/// A game that is set up and in its first scene. Dropping it ends the game.
+pub(crate) struct Launched {
+    pub(crate) app: App,
+    pub(crate) start: RunStart,
+    pub(crate) ui_layer: Option<SharedUiLayer>,
+    game: Game,
+}
+
+impl Launch<'_> {
+    /// The project at `path`, or else the game's own.
+    pub(crate) fn project(game: Option<&Game>, path: Option<&Path>) -> Result<Project, Error> {
+        let path = path.or(game.and_then(|game| game.project.as_deref()));
+        path.map_or_else(Project::discover, Project::open)
     }
 
-    let names = [game.and_then(|it| it.name.as_ref()), config.name.as_ref(), game.map(|it| &it.id)];
-    let title = names.into_iter().flatten().next().map_or("Modoki", String::as_str).to_owned();
-    Ok(Launched { app, title })
+    /// `prepare` sees the app before the game does.
+    pub(crate) fn start(self, prepare: impl FnOnce(&mut App)) -> Result<Launched, Error> {
+        let scene = self.read_scene()?;
+        let current = scene.as_ref().map_or_else(CurrentScene::default, |scene| {
+            CurrentScene::new(self.project.name_of(scene.path())).with_guid(scene.id())
+        });
+        let game = self.game.cloned().unwrap_or_else(|| Game::new(self.project.id()));
+        let mut app = self.configured_app(&game);
+        prepare(&mut app);
+        self.add_platform(&mut app, &game);
+        let start = RunStart::default()
+            .with_game(&game.id)
+            .with_scene(scene.is_some().then(|| current.path.clone()))
+            .with_seed(app.world_mut().resource_or_default::<Rng>().seed())
+            .with_viewport(*app.world_mut().resource_or_default::<Viewport>())
+            .with_prefs(app.world_mut().resource_or_default::<Prefs>().to_record());
+
+        game.install(&mut app);
+        let ui_layer = game.ui_layer.as_ref().map(SharedUiLayer::new);
+        let mut launched = Launched { app, start, ui_layer, game };
+        let app = &mut launched.app;
+        if !app.setup_errors().is_empty() {
+            return Err(Error::Setup(app.setup_errors().to_vec()));
+        }
+        let (prefabs, unreadable) = self.project.prefabs();
+        unreadable.iter().for_each(|error| app.world().warn(error.to_string()));
+        if let Some(scene) = scene {
+            scene.spawn_into(app.world_mut(), &prefabs)?;
+        }
+        app.insert_resource(prefabs);
+        app.enter_scene(current);
+        match self.mode {
+            Mode::Replayed(replay) => replay.attach(app),
+            _ => self.fit_viewport(app),
+        }
+        Ok(launched)
+    }
+
+    fn read_scene(&self) -> Result<Option<Scene>, Error> {
+        let recorded = match self.mode {
+            Mode::Replayed(replay) => replay.start().scene.as_deref(),
+            _ => None,
+        };
+        let preferred = recorded.or(self.game.and_then(|game| game.start_scene.as_deref()));
+        if self.game.is_some() && self.scene.or(preferred).is_none() && self.project.is_sceneless()
+        {
+            return Ok(None);
+        }
+        Ok(Some(Scene::read(self.project.start_scene(self.scene, preferred)?)?))
+    }
+
+    fn configured_app(&self, game: &Game) -> App {
+        let config = &self.project.config;
+        let mut app = App::new();
+        config.warnings.iter().for_each(|warning| app.world().warn(warning));
+        app.add_plugin(EnginePlugin).set_target_fps(config.target_fps);
+        app.insert_resource(Rng::new(self.seed)).insert_resource(config.bindings.clone());
+        #[cfg(feature = "3d")]
+        app.insert_resource(config.settings_3d);
+
+        let mut window = config.window.clone();
+        let titles = [game.name.as_ref(), config.name.as_ref(), self.game.map(|game| &game.id)];
+        window.title = titles.into_iter().flatten().next().cloned().unwrap_or(window.title);
+        self.fit_viewport(app.insert_resource(window));
+        match self.mode {
+            Mode::Played => {}
+            Mode::Headless(_) => _ = app.insert_resource(Jobs::on(Pool::inline())),
+            Mode::Replayed(replay) => replay.prepare(&mut app),
+        }
+        app
+    }
+
+    fn add_platform(&self, app: &mut App, game: &Game) {
+        app.add_service::<dyn PrefsStorage>(|| match (&self.mode, &game.prefs_storage) {
+            (Mode::Played, Some(make)) => make(),
+            (Mode::Played, None) => Box::new(PrefsFile::of_game(&game.id)),
+            (Mode::Headless(prefs), _) => Box::new(prefs.clone()),
+            (Mode::Replayed(replay), _) => Box::new(MemoryPrefs::new(replay.start().prefs.clone())),
+        });
+        app.add_plugin(load_and_keep_saved);
+    }
+
+    fn fit_viewport(&self, app: &mut App) {
+        let mut window = app.world_mut().resource_or_default::<WindowSettings>();
+        if let Some(size) = self.size {
+            (window.width, window.height) = (size.width, size.height);
+        }
+        let [width, height] = window.size();
+        app.insert_resource(Viewport::new(width, height));
+    }
+}
+
+impl Launched {
+    /// Gives the game an event from the player, unless its UI layer takes it.
+    pub(crate) fn feed(&mut self, event: InputEvent) {
+        let world = self.app.world_mut();
+        if !self.ui_layer.as_ref().is_some_and(|layer| layer.takes(&event, world)) {
+            world.resource_or_default::<InputQueue>().push(event);
+        }
+    }
+}
+
+impl Drop for Launched {
+    fn drop(&mut self) {
+        // A second panic would abort the process.
+        if !std::thread::panicking() {
+            self.game.uninstall(&mut self.app);
+        }
+    }
 }

@@ -45,8 +45,12 @@ mod error;
 mod game;
 mod host;
 mod launch;
+mod prefs;
 pub mod prelude;
 mod project;
+mod testing;
+mod ui_layer;
+mod window_settings;
 
 pub use cli::run;
 pub use dump::Dump;
@@ -57,12 +61,17 @@ pub use launch::EnginePlugin;
 pub use modoki_model as model;
 #[cfg(feature = "2d")]
 pub use modoki_paint as paint;
-pub use modoki_transform::glam;
+pub use modoki_transform::{glam, math};
 #[cfg(feature = "ui")]
 pub use modoki_ui as ui;
+pub use prefs::{MemoryPrefs, Prefs, PrefsStorage};
+pub use testing::{Harness, HarnessBuilder, TestError, TestResult};
+pub use ui_layer::UiLayer;
+pub use window_settings::{CursorGrab, WindowSettings};
 pub use {
     log, modoki_assets as assets, modoki_frame as frame, modoki_gpu as gpu, modoki_input as input,
-    modoki_scene as scene, modoki_transform as transform,
+    modoki_scene as scene, modoki_store as store, modoki_tasks as tasks,
+    modoki_transform as transform,
 };
 
 /// Entities, components, queries and systems: the crate `modoki-ecs`.

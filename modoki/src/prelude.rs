@@ -6,7 +6,9 @@ pub use std::process::ExitCode;
 pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
 pub use modoki_ecs::prelude::*;
 pub use modoki_frame::{
-    App, Axis, IntoSystemConfig, Paused, Plugin, Priority, Rotate3D, Time, Viewport,
+    Action, ActionSpec, Actions, App, Axis, DespawnAfter, GameState, IntoSystemConfig, Job, Jobs,
+    Journal, Manager, ManagerSpec, NamedValues, Paused, Plugin, Priority, Progress, Rng, Rotate3D,
+    Scope, Service, Store, Time, Timer, Timers, Viewport,
 };
 pub use modoki_input::{Bindings, Input, Key, MouseButton, PadAxis, PadButton};
 #[cfg(feature = "3d")]
@@ -18,4 +20,4 @@ pub use modoki_transform::{Poses, PosesMut, Transform};
 #[cfg(feature = "ui")]
 pub use modoki_ui::{Anchor, Length, RenderableUi, UiAnchor, UiElement};
 
-pub use crate::Game;
+pub use crate::{CursorGrab, Game, Harness, Prefs, TestResult, WindowSettings};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use modoki_assets::{FileError, FileErrorKind};
-use modoki_scene::{SceneCatalog, UnknownScene};
+use modoki_assets::{FileError, FileErrorKind, FolderSource, Manifest};
+use modoki_scene::{Prefabs, SceneCatalog, UnknownScene};
 
 use crate::Error;
 use crate::config::Config;
@@ -16,6 +16,8 @@ const ASSET_FOLDERS: [&str; 2] = ["assets", "runtime/assets"];
 pub(crate) struct Project {
     pub(crate) config: Config,
     pub(crate) scenes: SceneCatalog,
+    pub(crate) folder: Option<PathBuf>,
+    assets: Option<PathBuf>,
     /// Set if it was opened by way of one scene file.
     scene_file: Option<PathBuf>,
 }
@@ -62,7 +64,49 @@ impl Project {
             read => read?,
         };
         let assets = assets_in(folder).unwrap_or_else(|| folder.join(ASSET_FOLDERS[0]));
-        Ok(Self { config, scenes: SceneCatalog::scan(assets), scene_file: None })
+        let (scenes, folder) = (SceneCatalog::scan(&assets), Some(folder.to_owned()));
+        Ok(Self { config, scenes, folder, assets: Some(assets), scene_file: None })
+    }
+
+    /// The nearest project that is the folder `path`, or above it.
+    pub(crate) fn around(path: &Path) -> Result<Option<Self>, Error> {
+        let real =
+            path.canonicalize().map_err(|it| FileError::new(path, FileErrorKind::Read(it)))?;
+        real.ancestors().find(|above| is_project(above)).map(Self::in_folder).transpose()
+    }
+
+    /// Its assets folder, and what is in that.
+    pub(crate) fn scan(&self) -> Option<(FolderSource, Manifest)> {
+        let source = FolderSource::new(self.assets.as_ref()?);
+        let manifest = Manifest::scan(&source);
+        Some((source, manifest))
+    }
+
+    /// Every prefab, and the errors of those that cannot be read.
+    pub(crate) fn prefabs(&self) -> (Prefabs, Vec<FileError>) {
+        self.scan().map(|(source, all)| Prefabs::read_all(&source, &all)).unwrap_or_default()
+    }
+
+    /// What the prefs of a project with no code are kept under.
+    pub(crate) fn id(&self) -> String {
+        let folder = self.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let name = folder.and_then(|it| Some(it.file_name()?.to_string_lossy().into_owned()));
+        self.config.id.clone().or(name).unwrap_or_else(|| "untitled".to_owned())
+    }
+
+    /// A scene file's path from the assets folder, or else its name. It is the same on every machine.
+    pub(crate) fn name_of(&self, file: &Path) -> String {
+        let real = |path: &Path| {
+            Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
+        };
+        let inside = self.assets.as_deref().and_then(|assets| {
+            let plain = file.strip_prefix(assets).ok().map(Path::to_owned);
+            plain.or_else(|| {
+                Some(real(file)?.strip_prefix(assets.canonicalize().ok()?).ok()?.to_owned())
+            })
+        });
+        let path = inside.unwrap_or_else(|| file.file_name().unwrap_or_default().into());
+        path.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
     /// The first that there is of: the scene that the player `asked` for, the file that was

@@ -4,6 +4,11 @@
 mod allocation;
 mod command_line;
 mod dependencies;
+#[path = "forager/game.rs"]
+mod forager;
+mod harness;
 mod projects;
+mod replay;
+mod scenarios;
 mod support;
 mod window;

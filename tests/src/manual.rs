@@ -11,4 +11,10 @@ macro_rules! pages {
 pages! {
     Readme: "README.md",
     Frames: "docs/frames.md",
+    Input: "docs/input.md",
+    Assets: "docs/assets.md",
+    GameLogic: "docs/game-logic.md",
+    Testing: "docs/testing.md",
+    Ecs: "docs/ecs.md",
+    Transforms: "docs/transforms.md",
 }

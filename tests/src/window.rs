@@ -1,6 +1,6 @@
 use modoki::gpu::Image;
 
-use crate::support::display::Display;
+use crate::support::display::{Display, wait_until};
 use crate::support::{Folder, THREE_LAYERS, assert_contains};
 
 fn project() -> Folder {
@@ -31,4 +31,19 @@ fn a_window_stops_after_its_frames_and_writes_its_results() {
     assert_contains(&printed.stderr, "frames: 5 in");
     assert_contains(&printed.stdout, r#""rect":[150,0,50,120]"#);
     assert_eq!(Image::read_png(project.path("last.png")).unwrap().pixel(60, 60), [255, 0, 0, 255]);
+}
+
+#[test]
+fn the_config_sizes_the_window_and_grabs_the_cursor() {
+    let (display, project) = (Display::start(), project());
+    let config = r#"{ "window": { "width": 210, "height": 130, "vsync": false, "cursorGrab": "confined" } }"#;
+    project.write("project.config.json", config);
+    let _game = display.show(&mut project.modoki("run ."));
+    let window = display.window("Modoki");
+    assert_contains(&display.xdotool(&format!("getwindowgeometry {window}")), "210x130");
+    display.xdotool(&format!("windowfocus --sync {window}"));
+    wait_until("the cursor to be held", || {
+        let place = display.xdotool("mousemove 50 50 mousemove_relative 400 400 getmouselocation");
+        place.starts_with("x:209 y:129").then_some(())
+    });
 }

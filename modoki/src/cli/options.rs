@@ -3,8 +3,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use modoki_gpu::PixelSize;
 
-/// No picture may have more pixels a side.
-const LARGEST_SIDE: u32 = 16_384;
+use crate::window_settings::LARGEST_SIDE;
 
 /// The flags of `modoki run`.
 #[derive(Clone, Debug)]
@@ -13,9 +12,12 @@ pub(crate) struct RunOptions {
     pub(crate) scene: Option<String>,
     pub(crate) headless: bool,
     pub(crate) frames: Option<u64>,
+    pub(crate) seed: Option<u64>,
     pub(crate) size: Option<PixelSize>,
     pub(crate) screenshot: Option<PathBuf>,
     pub(crate) dump: Option<PathBuf>,
+    pub(crate) record: Option<PathBuf>,
+    pub(crate) replay: Option<PathBuf>,
     pub(crate) stats: bool,
 }
 
@@ -35,10 +37,15 @@ impl RunOptions {
             switch("headless", "Open no window, and run one tick a frame"),
             valued("frames", "N", "Stop after N frames [default: 1 if headless]")
                 .value_parser(value_parser!(u64)),
+            valued("seed", "N", "The seed of the random numbers [default: 1 if headless]")
+                .value_parser(value_parser!(u64)),
             valued("size", "WxH", "The size of the window or the picture [default: 1280x720]")
                 .value_parser(parse_size),
             file("screenshot", "PNG", "Write the last frame to a file"),
             file("dump", "FILE|-", "Write the last state as JSON; - is standard output"),
+            file("record", "FILE", "Write all that enters the run, and its hashes, to a file"),
+            file("replay", "FILE", "Play a recording, and fail if the run comes out differently")
+                .conflicts_with_all(["record", "seed", "size"]),
             switch("stats", "Report what frames cost"),
         ])
     }
@@ -51,9 +58,12 @@ impl From<&ArgMatches> for RunOptions {
             scene: matches.get_one("scene").cloned(),
             headless: matches.get_flag("headless"),
             frames: matches.get_one("frames").copied(),
+            seed: matches.get_one("seed").copied(),
             size: matches.get_one("size").copied(),
             screenshot: matches.get_one("screenshot").cloned(),
             dump: matches.get_one("dump").cloned(),
+            record: matches.get_one("record").cloned(),
+            replay: matches.get_one("replay").cloned(),
             stats: matches.get_flag("stats"),
         }
     }

@@ -33,12 +33,14 @@ pub(crate) fn tell(message: impl Display) {
 }
 
 /// Writes all that can be written, and returns the first failure.
-pub(super) fn write_results(options: &RunOptions, ending: &Ending) -> Result<(), Error> {
-    let dumped = options.dump.as_deref().map(|path| write_dump(path, Dump::of(ending.app.world())));
+pub(super) fn write_results(options: &RunOptions, ending: Ending) -> Result<(), Error> {
+    let dump = Dump::of(ending.launched.app.world());
+    let dumped = options.dump.as_deref().map(|path| write_dump(path, dump));
     if let Some((path, picture)) = options.screenshot.as_deref().zip(ending.picture.as_ref()) {
         picture.write_png(path)?;
     }
-    Ok(dumped.unwrap_or(Ok(()))?)
+    dumped.unwrap_or(Ok(()))?;
+    ending.verdict
 }
 
 fn write_dump(path: &Path, dump: Dump<'_>) -> Result<(), FileError> {

@@ -3,37 +3,58 @@
 mod headless;
 mod screen;
 mod stats;
+mod tape;
 mod window;
+mod window_style;
 mod winit_input;
 
-use modoki_frame::{App, Viewport};
-use modoki_gpu::{Image, PixelSize};
+use std::hash::{BuildHasher, RandomState};
+
+use modoki_gpu::Image;
 
 use crate::cli::RunOptions;
-use crate::launch::launch;
-use crate::{Error, Game};
-
-const DEFAULT_SIZE: PixelSize = PixelSize::new(1280, 720);
+use crate::launch::{Launch, Launched, Mode};
+use crate::{Error, Game, MemoryPrefs};
 
 /// What a run leaves.
 pub(crate) struct Ending {
-    pub(crate) app: App,
+    pub(crate) launched: Launched,
     /// The last frame, if a screenshot was asked for.
     pub(crate) picture: Option<Image>,
+    /// How recording or replaying went. The other results are of use even if it went badly.
+    pub(crate) verdict: Result<(), Error>,
 }
 
 pub(crate) fn run(game: Option<&Game>, options: &RunOptions) -> Result<Ending, Error> {
-    let size = options.size.unwrap_or(DEFAULT_SIZE);
-    let viewport = Viewport::new(size.width.into(), size.height.into());
-    let mut launched = launch(game, options.path.as_deref(), options.scene.as_deref(), viewport)?;
+    let project = Launch::project(game, options.path.as_deref())?;
+    let replay = options.replay.as_deref().map(tape::ReplayFile::open).transpose()?;
+    let (mode, seed) = match &replay {
+        Some(file) => (Mode::Replayed(&file.replay), 1),
+        None if options.headless => (Mode::Headless(MemoryPrefs::default()), 1),
+        None => (Mode::Played, fresh_seed()),
+    };
+    let (scene, seed) = (options.scene.as_deref(), options.seed.unwrap_or(seed));
+    let launch = Launch { game, project: &project, scene, seed, size: options.size, mode };
+    let mut launched = launch.start(|_| {})?;
+
+    let recording =
+        options.record.as_deref().map(|it| tape::RecordingFile::start(it, &mut launched));
     let stats = options.stats.then(|| stats::Stats::attach(&mut launched.app));
     let picture = if options.headless {
-        headless::run(&mut launched.app, size, options)?
+        headless::run(&mut launched, options)?
     } else {
-        window::run(&mut launched, size, options)?
+        window::run(&mut launched, options)?
     };
     if let Some(stats) = stats {
         stats.borrow().report(launched.app.world());
     }
-    Ok(Ending { app: launched.app, picture })
+    let recorded = recording.map_or(Ok(()), tape::RecordingFile::finish);
+    let verdict = recorded.and(replay.map_or(Ok(()), tape::ReplayFile::finish));
+    Ok(Ending { launched, picture, verdict })
+}
+
+/// Short enough to type after `--seed`.
+#[expect(clippy::disallowed_methods, reason = "this is where the seed comes from")]
+fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
 }

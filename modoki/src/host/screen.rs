@@ -7,6 +7,8 @@ use modoki_ecs::World;
 use modoki_frame::{App, Frame, FramePriority, Viewport};
 use modoki_gpu::{Compositor, Gpu, GpuError, Image, Layer, PixelSize, WindowSurface};
 
+use crate::launch::Launched;
+
 /// After every layer, an editor's included.
 const PRESENT: FramePriority = FramePriority(1000);
 
@@ -27,8 +29,9 @@ pub(super) struct Shared {
 }
 
 impl Screen {
-    /// Makes `app` draw on `gpu`, in place of any screen that it had.
-    pub(super) fn attach(app: &mut App, gpu: &Gpu, output: Output) -> Self {
+    /// Makes a game draw on `gpu`, in place of any screen that it had.
+    pub(super) fn attach(launched: &mut Launched, gpu: &Gpu, output: Output) -> Self {
+        let app = &mut launched.app;
         let shared = Shared { compositor: Compositor::new(gpu), output, fault: None };
         let screen = Self(Rc::new(RefCell::new(shared)));
         screen.add_step(app, "engine.beginFrame", FramePriority::RENDER_3D - 1, Shared::begin);
@@ -36,11 +39,13 @@ impl Screen {
         screen.add_layer(app, FramePriority::RENDER_3D, modoki_render3d::Renderer3D::new());
         #[cfg(feature = "2d")]
         screen.add_layer(app, FramePriority::RENDER_2D, modoki_render2d::Renderer2D::new(gpu));
+        if let Some(layer) = launched.ui_layer.clone() {
+            screen.add_layer(app, FramePriority::RENDER_2D + 1, layer);
+        }
         screen.add_step(app, "engine.present", PRESENT, Shared::present);
         screen
     }
 
-    #[cfg_attr(not(any(feature = "2d", feature = "3d")), expect(dead_code))]
     fn add_layer(&self, app: &mut App, priority: FramePriority, mut layer: impl Layer + 'static) {
         let key = format!("engine.render{}", layer.name());
         self.add_step(app, &key, priority, move |it, world| it.compositor.draw(&mut layer, world));

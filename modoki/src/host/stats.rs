@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use modoki_ecs::World;
-use modoki_frame::{App, Clock, Frame, FramePriority, SystemClock, Time};
+use modoki_frame::{App, Clock, Frame, FramePriority, Rng, SystemClock, Time};
 use modoki_gpu::FrameStats;
 
 use crate::cli::tell;
@@ -52,11 +52,12 @@ impl Stats {
 
     pub(super) fn report(&self, world: &World) {
         tell(format_args!(
-            "frames: {} in {:.2} s\nticks: {}\nentities: {}",
+            "frames: {} in {:.2} s\nticks: {}\nentities: {}\nseed: {}",
             self.simulating.frames,
             self.mark.as_secs_f64(),
             world.resource::<Time>().map_or(0, |time| time.tick),
-            world.entity_count()
+            world.entity_count(),
+            world.resource().map_or(0, Rng::seed)
         ));
         self.simulating.report("simulation");
         self.drawing.report("drawing");

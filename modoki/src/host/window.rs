@@ -3,7 +3,7 @@
 use std::panic;
 use std::sync::Arc;
 
-use modoki_frame::{App, Viewport};
+use modoki_frame::{GameState, Store, Viewport};
 use modoki_gpu::{GpuError, Image, PixelSize, WindowSurface};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -12,20 +12,21 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::screen::{Output, Screen};
+use super::window_style;
 use super::winit_input::WinitInput;
-use crate::Error;
 use crate::cli::RunOptions;
 use crate::launch::Launched;
+use crate::{CursorGrab, Error, Prefs, WindowSettings};
 
-pub(super) fn run(
-    launched: &mut Launched,
-    size: PixelSize,
-    options: &RunOptions,
-) -> Result<Option<Image>, Error> {
-    let Launched { app, title } = launched;
-    let input = WinitInput::new();
-    let mut host =
-        Host { app, title, size, input, frames_left: options.frames, open: None, failure: None };
+pub(super) fn run(launched: &mut Launched, options: &RunOptions) -> Result<Option<Image>, Error> {
+    let mut host = Host {
+        launched,
+        input: WinitInput::new(),
+        is_replay: options.replay.is_some(),
+        frames_left: options.frames,
+        open: None,
+        failure: None,
+    };
     event_loop()?.run_app(&mut host).map_err(|error| Error::Window(error.to_string()))?;
     if let Some(failure) = host.failure {
         return Err(failure);
@@ -50,11 +51,10 @@ fn event_loop() -> Result<EventLoop<()>, Error> {
 }
 
 struct Host<'a> {
-    app: &'a mut App,
-    title: &'a str,
-    /// In logical pixels.
-    size: PixelSize,
+    launched: &'a mut Launched,
     input: WinitInput,
+    /// Then the window follows the viewport, and not the other way round.
+    is_replay: bool,
     frames_left: Option<u64>,
     open: Option<OpenWindow>,
     failure: Option<Error>,
@@ -63,68 +63,110 @@ struct Host<'a> {
 struct OpenWindow {
     window: Arc<Window>,
     screen: Screen,
-}
-
-impl OpenWindow {
-    fn new(app: &mut App, window: Arc<Window>) -> Result<Self, GpuError> {
-        let size = window.inner_size();
-        let surface = WindowSurface::new(Arc::clone(&window), (size.width, size.height))?;
-        let gpu = surface.gpu().clone();
-        let open =
-            Self { window, screen: Screen::attach(app, &gpu, Output::Window(surface.into())) };
-        open.fit(app);
-        Ok(open)
-    }
-
-    fn fit(&self, app: &mut App) {
-        let (size, scale) = (self.window.inner_size(), self.window.scale_factor());
-        if let Output::Window(surface) = &mut self.screen.shared().output {
-            surface.resize((size.width, size.height));
-        }
-        // A minimised window has no size, and the game should not be laid out for that.
-        if size.width > 0 && size.height > 0 {
-            let LogicalSize { width, height } = size.to_logical(scale);
-            app.insert_resource(Viewport::new(width, height).with_scale_factor(scale));
-        }
-    }
-
-    /// Opens a new device if the last frame lost the old one. The world is kept.
-    fn recover(self, app: &mut App) -> Result<Self, GpuError> {
-        if !matches!(self.screen.shared().fault, Some(GpuError::DeviceLost(_))) {
-            return Ok(self);
-        }
-        // A window has one surface at a time.
-        self.screen.shared().output = Output::Picture(PixelSize::default());
-        Self::new(app, self.window)
-    }
+    /// As the window was last told.
+    settings: WindowSettings,
 }
 
 impl Host<'_> {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
-        let attributes = Window::default_attributes()
-            .with_title(self.title)
-            .with_inner_size(LogicalSize::new(self.size.width, self.size.height));
-        let window =
-            events.create_window(attributes).map_err(|it| Error::Window(it.to_string()))?;
-        self.open = Some(OpenWindow::new(self.app, window.into())?);
-        self.app.start();
+        let mut settings = WindowSettings::default();
+        self.read_settings(&mut settings);
+        let window = events.create_window(window_style::attributes(&settings));
+        self.attach(window.map_err(|error| Error::Window(error.to_string()))?.into(), settings)?;
+        self.launched.app.start();
         Ok(())
     }
 
-    fn run_due_frame(&mut self) -> Result<(), Error> {
-        if let Some(open) = &self.open {
-            self.input.before_frame(self.app.world_mut(), &open.window);
+    fn attach(&mut self, window: Arc<Window>, settings: WindowSettings) -> Result<(), GpuError> {
+        let size = window.inner_size();
+        let mut surface = WindowSurface::new(Arc::clone(&window), (size.width, size.height))?;
+        surface.set_vsync(settings.vsync);
+        window_style::grab_cursor(&window, settings.cursor_grab);
+        let gpu = surface.gpu().clone();
+        if let Some(store) = self.launched.app.world().resource::<Store<GameState>>() {
+            let name = gpu.adapter_name();
+            store.writer().update(|state| state.renderer = name);
         }
-        if self.frames_left != Some(0) && self.app.poll() {
-            self.frames_left = self.frames_left.map(|left| left - 1);
-            self.open = self.open.take().map(|open| open.recover(self.app)).transpose()?;
-        }
+        let screen = Screen::attach(self.launched, &gpu, Output::Window(surface.into()));
+        self.open = Some(OpenWindow { window, screen, settings });
+        self.fit();
         Ok(())
+    }
+
+    fn fit(&mut self) {
+        let Some(OpenWindow { window, screen, .. }) = &self.open else { return };
+        let (size, scale) = (window.inner_size(), window.scale_factor());
+        if let Output::Window(surface) = &mut screen.shared().output {
+            surface.resize((size.width, size.height));
+        }
+        // A minimised window has no size, and the game should not be laid out for that.
+        if size.width > 0 && size.height > 0 && !self.is_replay {
+            let LogicalSize { width, height } = size.to_logical(scale);
+            let viewport = Viewport::new(width, height).with_scale_factor(scale);
+            // A write that changes nothing is not recorded, so systems must not see it either.
+            if self.launched.app.world().resource() != Some(&viewport) {
+                self.launched.app.insert_resource(viewport);
+            }
+        }
+    }
+
+    fn read_settings(&self, settings: &mut WindowSettings) {
+        let world = self.launched.app.world();
+        if let Some(wanted) = world.resource::<WindowSettings>() {
+            settings.clone_from(wanted);
+        }
+        if let Some(viewport) = world.resource::<Viewport>().filter(|_| self.is_replay) {
+            (settings.width, settings.height) = (viewport.width as u32, viewport.height as u32);
+            (settings.fullscreen, settings.cursor_grab) = (false, CursorGrab::Free);
+        }
+    }
+
+    fn run_due_frame(&mut self) -> Result<(), Error> {
+        let Some(open) = &self.open else { return Ok(()) };
+        if !self.is_replay {
+            self.input.before_frame(self.launched, &open.window);
+        }
+        let before = self.launched.app.world().checkpoint();
+        if self.frames_left == Some(0) || !self.launched.app.poll() {
+            return Ok(());
+        }
+        self.frames_left = self.frames_left.map(|left| left - 1);
+        let world = self.launched.app.world();
+        if self.is_replay || world.resource_changed_since::<WindowSettings>(before) {
+            self.restyle();
+        }
+        Ok(self.recover()?)
+    }
+
+    fn restyle(&mut self) {
+        let mut wanted = WindowSettings::default();
+        self.read_settings(&mut wanted);
+        let Some(open) = self.open.as_mut().filter(|open| open.settings != wanted) else { return };
+        if let Output::Window(surface) = &mut open.screen.shared().output {
+            window_style::update(&open.window, surface, &open.settings, &wanted);
+        }
+        open.settings = wanted;
+        // Some systems resize at once, and send no event.
+        self.fit();
+    }
+
+    /// Opens a new device if the last frame lost the old one. The world is kept.
+    fn recover(&mut self) -> Result<(), GpuError> {
+        let is_lost = |open: &mut OpenWindow| {
+            matches!(open.screen.shared().fault, Some(GpuError::DeviceLost(_)))
+        };
+        let Some(OpenWindow { window, screen, settings }) = self.open.take_if(is_lost) else {
+            return Ok(());
+        };
+        // A window has one surface at a time.
+        screen.shared().output = Output::Picture(PixelSize::default());
+        self.launched.ui_layer.iter().for_each(|layer| layer.renew());
+        self.attach(window, settings)
     }
 
     fn settle(&mut self, events: &ActiveEventLoop, outcome: Result<(), Error>) {
         self.failure = self.failure.take().or(outcome.err());
-        if self.failure.is_some() || self.frames_left == Some(0) {
+        if self.failure.is_some() || self.frames_left == Some(0) || self.launched.app.has_quit() {
             events.exit();
         }
     }
@@ -139,13 +181,20 @@ impl ApplicationHandler for Host<'_> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(open) = &self.open {
-            self.input.window_event(self.app.world_mut(), &open.window, &event);
+        let Some(open) = &self.open else { return };
+        if !self.is_replay {
+            self.input.window_event(self.launched, &open.window, &event);
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                self.open.iter().for_each(|open| open.fit(self.app));
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.fit(),
+            WindowEvent::Focused(true) => {
+                window_style::grab_cursor(&open.window, open.settings.cursor_grab);
+            }
+            WindowEvent::Focused(false) => {
+                window_style::grab_cursor(&open.window, CursorGrab::Free);
+                // Untracked, since a replay's systems would not see the change.
+                self.launched.app.world_mut().resource_or_default::<Prefs>().untracked().flush();
             }
             // Some systems send nothing else while the window is being dragged to a new size.
             WindowEvent::RedrawRequested => self.about_to_wait(events),
@@ -154,7 +203,9 @@ impl ApplicationHandler for Host<'_> {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        self.input.device_event(self.app.world_mut(), &event);
+        if !self.is_replay {
+            self.input.device_event(self.launched, &event);
+        }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
@@ -163,7 +214,7 @@ impl ApplicationHandler for Host<'_> {
         }
         let ran = self.run_due_frame();
         self.settle(events, ran);
-        let wait = self.app.time_to_next_frame();
+        let wait = self.launched.app.time_to_next_frame();
         events.set_control_flow(wait.map_or(ControlFlow::Wait, ControlFlow::wait_duration));
     }
 }

@@ -1,15 +1,16 @@
 //! Turns winit's events into the input crate's.
 
-use modoki_ecs::World;
 #[cfg(feature = "gamepad")]
 use modoki_input::Gamepads;
-use modoki_input::{InputEvent, InputQueue, Key, MouseButton, TextEntry};
+use modoki_input::{InputEvent, Key, MouseButton, TextEntry};
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition};
 use winit::event::{
     self, DeviceEvent, Ime, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
 };
 use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 use winit::window::Window;
+
+use crate::launch::Launched;
 
 /// Logical pixels of a touchpad's scrolling that count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 50.0;
@@ -35,31 +36,35 @@ impl WinitInput {
         }
     }
 
-    pub(super) fn window_event(&mut self, world: &mut World, window: &Window, event: &WindowEvent) {
-        let mut queue = world.resource_or_default::<InputQueue>();
-        self.translate(event, window.scale_factor(), &mut |event| queue.push(event));
+    pub(super) fn window_event(
+        &mut self,
+        game: &mut Launched,
+        window: &Window,
+        event: &WindowEvent,
+    ) {
+        self.translate(event, window.scale_factor(), &mut |event| game.feed(event));
     }
 
-    pub(super) fn device_event(&self, world: &mut World, event: &DeviceEvent) {
+    pub(super) fn device_event(&self, game: &mut Launched, event: &DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = *event
             && !self.is_in_background
         {
-            world.resource_or_default::<InputQueue>().push(InputEvent::mouse_motion(x, y));
+            game.feed(InputEvent::mouse_motion(x, y));
         }
     }
 
     /// Reads the gamepads, and turns input methods on or off as the game asks.
-    pub(super) fn before_frame(&mut self, world: &mut World, window: &Window) {
+    pub(super) fn before_frame(&mut self, game: &mut Launched, window: &Window) {
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(|event| {
                 let is_plug = matches!(event, InputEvent::PadConnected { .. });
                 if !self.is_in_background || is_plug || event.is_release() {
-                    world.resource_or_default::<InputQueue>().push(event);
+                    game.feed(event);
                 }
             });
         }
-        let wanted = world.resource::<TextEntry>().copied().unwrap_or_default();
+        let wanted = game.app.world().resource::<TextEntry>().copied().unwrap_or_default();
         if wanted.is_active != self.text_entry.is_active {
             window.set_ime_allowed(wanted.is_active);
         }

@@ -38,12 +38,21 @@ impl Folder {
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "RUST_LOG", "CARGO_MANIFEST_DIR"] {
             command.env_remove(variable);
         }
-        command.env("XDG_RUNTIME_DIR", self.0.path());
+        command.env("XDG_RUNTIME_DIR", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
         command
     }
 
     pub(crate) fn modoki(&self, arguments: &str) -> Command {
         self.command(env!("CARGO_BIN_EXE_stock-program"), arguments)
+    }
+
+    /// A project for the forager, which is a game with code.
+    pub(crate) fn for_forager() -> Self {
+        Self::with(&[("assets/scenes/main.scene.json", MEADOW)])
+    }
+
+    pub(crate) fn forager(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_forager"), arguments)
     }
 
     /// The dump of a headless run.
@@ -90,4 +99,12 @@ pub(crate) const THREE_LAYERS: &str = r#"{ "entities": [
     { "name": "Panel", "traits": { "RenderableUI": true,
         "UIAnchor": { "anchor": "right-stretch", "pivotX": 1 },
         "UIElement": { "width": 25, "backgroundColor": 65280, "backgroundOpacity": 1 } } }
+] }"#;
+
+/// A red disc that the forager's player moves, and a bar along the top.
+pub(crate) const MEADOW: &str = r#"{ "entities": [
+    { "name": "Player", "traits": { "Transform": { "x": 60, "y": 60 }, "Walker": { "speed": 120 },
+        "Renderable2D": { "sprite": "circle", "color": 16711680 } } },
+    { "name": "Bar", "traits": { "RenderableUI": true, "UIAnchor": { "anchor": "top-stretch" },
+        "UIElement": { "height": 5, "backgroundColor": 65280, "backgroundOpacity": 1 } } }
 ] }"#;

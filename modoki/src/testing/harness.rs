@@ -1,0 +1,327 @@
+use std::any::type_name;
+use std::time::Duration;
+
+use modoki_ecs::__private::{did_you_mean, nearest, short_type_name};
+use modoki_ecs::{Component, Entity, Value, World};
+use modoki_frame::{
+    Action, App, Clock, Jobs, Journal, JournalEntry, NamedValues, StateHash, SystemClock, Time,
+};
+use modoki_gpu::PixelSize;
+use modoki_input::{Bindings, Control, InputEvent};
+
+use super::{TestError, TestResult};
+use crate::launch::{Launch, Launched, Mode};
+use crate::project::Project;
+use crate::{Game, MemoryPrefs};
+
+/// Real time after which waiting for jobs is given up.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A game in a test: its real project and scene, one tick at a time, with no window and no GPU.
+///
+/// A call fails if a system, an action, a manager or a job fails during it.
+///
+/// ```
+/// use modoki::prelude::*;
+///
+/// fn hop(input: Res<Input>, mut frogs: Query<&mut Transform>) {
+///     if input.pressed("jump") {
+///         frogs.iter_mut().for_each(|mut frog| frog.position.y += 1.0);
+///     }
+/// }
+///
+/// # fn main() -> TestResult {
+/// let game = Game::new("frog").setup(|app| {
+///     app.add_system(Priority::GAME, hop);
+///     app.world_mut().spawn((Named::new("Frog"), Transform::default()));
+/// });
+/// let mut test = Harness::new(&game)?;
+/// test.press("jump")?.step(10)?.press("Space")?;
+/// assert_eq!(test.get::<Transform>("Frog")?.position.y, 2.0);
+/// # Ok(())
+/// # }
+/// ```
+pub struct Harness {
+    launched: Launched,
+    allows_failures: bool,
+}
+
+/// Chooses how a [`Harness`] starts.
+#[must_use = "call `start`"]
+pub struct HarnessBuilder<'a> {
+    game: Option<&'a Game>,
+    pub(super) scene: Option<String>,
+    pub(super) seed: u64,
+    pub(super) size: Option<PixelSize>,
+    pub(super) prefs: MemoryPrefs,
+    pub(super) allows_failures: bool,
+    prepare: Vec<Box<dyn FnOnce(&mut App) + 'a>>,
+}
+
+impl<'a> HarnessBuilder<'a> {
+    pub(super) fn new(game: Option<&'a Game>) -> Self {
+        let (scene, size, prefs, allows_failures, prepare) = Default::default();
+        Self { game, scene, seed: 1, size, prefs, allows_failures, prepare }
+    }
+
+    /// Starts in this scene, by name, path or GUID.
+    pub fn scene(self, scene: impl Into<String>) -> Self {
+        Self { scene: Some(scene.into()), ..self }
+    }
+
+    /// Sets the seed, in place of 1.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the viewport, in logical pixels.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: Some(PixelSize::new(width, height)), ..self }
+    }
+
+    /// Starts with these prefs, and saves into them when the harness is dropped.
+    pub fn prefs(self, prefs: &MemoryPrefs) -> Self {
+        Self { prefs: prefs.clone(), ..self }
+    }
+
+    /// Lets the test go on after a failure, as the game would.
+    pub fn allow_failures(self) -> Self {
+        Self { allows_failures: true, ..self }
+    }
+
+    /// Adds a hook that runs before the game's setup: the place to replace a service.
+    pub fn prepare(mut self, hook: impl FnOnce(&mut App) + 'a) -> Self {
+        self.prepare.push(Box::new(hook));
+        self
+    }
+
+    /// Sets the game up and enters the scene. No tick has run yet.
+    pub fn start(self) -> TestResult<Harness> {
+        let project = Launch::project(self.game, None)?;
+        self.start_in(&project)
+    }
+
+    pub(super) fn start_in(self, project: &Project) -> TestResult<Harness> {
+        let Self { game, scene, seed, size, prefs, allows_failures, prepare } = self;
+        let (scene, mode) = (scene.as_deref(), Mode::Headless(prefs));
+        let launch = Launch { game, project, scene, seed, size, mode };
+        let launched = launch.start(|app| prepare.into_iter().for_each(|hook| hook(app)))?;
+        let mut harness = Harness { launched, allows_failures };
+        harness.check()?;
+        Ok(harness)
+    }
+}
+
+/// Starting and playing.
+impl Harness {
+    /// Starts the game in its start scene, with seed 1 and no prefs.
+    pub fn new(game: &Game) -> TestResult<Self> {
+        Self::builder(game).start()
+    }
+
+    /// Starts it in some other way.
+    pub fn builder(game: &Game) -> HarnessBuilder<'_> {
+        HarnessBuilder::new(Some(game))
+    }
+
+    /// Runs this many ticks. It is an error to go on after the game has quit.
+    pub fn step(&mut self, ticks: u64) -> TestResult<&mut Self> {
+        for _ in 0..ticks {
+            if self.app().has_quit() {
+                return Err(TestError(format!("the game has quit, in tick {}", self.tick())));
+            }
+            self.app_mut().step();
+            self.check()?;
+        }
+        Ok(self)
+    }
+
+    /// Runs ticks until `is_done` holds, and fails if it does not after `limit` of them.
+    pub fn step_until(
+        &mut self,
+        limit: u64,
+        mut is_done: impl FnMut(&Self) -> TestResult<bool>,
+    ) -> TestResult<&mut Self> {
+        for left in (0..=limit).rev() {
+            if is_done(self)? {
+                return Ok(self);
+            }
+            self.step(left.min(1))?;
+        }
+        Err(TestError(format!("the condition does not hold after {limit} ticks")))
+    }
+
+    /// Holds a button for one tick, and runs another with it let go. See [`hold`](Self::hold).
+    pub fn press(&mut self, button: &str) -> TestResult<&mut Self> {
+        self.hold(button)?.step(1)?.release(button)?;
+        self.step(u64::from(!self.app().has_quit()))
+    }
+
+    /// Holds a named button, or else a key or another control, as in `"Space"` or `"MouseLeft"`.
+    /// The next tick sees it.
+    pub fn hold(&mut self, button: &str) -> TestResult<&mut Self> {
+        Ok(self.input(self.button_event(button, true)?))
+    }
+
+    /// Lets go of it.
+    pub fn release(&mut self, button: &str) -> TestResult<&mut Self> {
+        Ok(self.input(self.button_event(button, false)?))
+    }
+
+    /// Pushes a named axis, until it is set again.
+    pub fn set_axis(&mut self, axis: &str, value: f64) -> TestResult<&mut Self> {
+        let bindings = self.world().resource::<Bindings>();
+        let names = || bindings.into_iter().flat_map(Bindings::axis_names);
+        if names().all(|name| name != axis) {
+            return Err(TestError(format!(
+                "unknown axis `{axis}`{}",
+                did_you_mean(nearest(axis, names()))
+            )));
+        }
+        Ok(self.input(InputEvent::axis(axis, value)))
+    }
+
+    /// Sends any event, such as text or a move of the mouse, as a window would.
+    pub fn input(&mut self, event: InputEvent) -> &mut Self {
+        self.launched.feed(event);
+        self
+    }
+
+    /// Carries out an action now.
+    pub fn dispatch(&mut self, action: impl Into<Action>) -> TestResult<&mut Self> {
+        match self.app_mut().dispatch(action) {
+            Err(modoki_frame::ActionError::Failed(_)) | Ok(()) => self.check(),
+            Err(refusal) => Err(refusal.into()),
+        }
+    }
+
+    /// Lets the jobs finish while the game stands still, and runs one tick to deliver them; again,
+    /// if that starts others. It fails after a minute.
+    pub fn wait_for_jobs(&mut self) -> TestResult<&mut Self> {
+        let clock = SystemClock::default();
+        loop {
+            let jobs = self.resource::<Jobs>()?;
+            let Some(name) = jobs.running().next() else { return Ok(self) };
+            if clock.now() > PATIENCE {
+                return Err(TestError(format!("job `{name}` has not finished after a minute")));
+            }
+            if !jobs.work() {
+                self.step(1)?;
+            }
+        }
+    }
+
+    fn check(&mut self) -> TestResult<&mut Self> {
+        match self.app_mut().take_failure().filter(|_| !self.allows_failures) {
+            Some(failure) => Err(TestError(format!("in tick {}, {failure}", self.tick()))),
+            None => Ok(self),
+        }
+    }
+
+    fn button_event(&self, name: &str, down: bool) -> TestResult<InputEvent> {
+        let bindings = self.world().resource::<Bindings>();
+        let buttons = || bindings.into_iter().flat_map(Bindings::button_names);
+        if buttons().any(|button| button == name) {
+            return Ok(InputEvent::button(name, down));
+        }
+        match (name.parse(), nearest(name, buttons())) {
+            (Ok(Control::Key(key)), _) => Ok(InputEvent::key(key, down)),
+            (Ok(Control::Mouse(button)), _) => Ok(InputEvent::mouse_button(button, down)),
+            (Ok(Control::Pad(button)), _) => Ok(InputEvent::PadButton { pad: 0, button, down }),
+            (Ok(_), _) => Err(TestError(format!("`{name}` cannot be held; send its event"))),
+            (Err(_), close @ Some(_)) => {
+                Err(TestError(format!("unknown button `{name}`{}", did_you_mean(close))))
+            }
+            (Err(unknown), None) => {
+                Err(TestError(format!("no button has that name, and it is an {unknown}")))
+            }
+        }
+    }
+}
+
+/// Looking. An entity is given by its GUID, or by a name that only it has.
+impl Harness {
+    /// The app.
+    pub fn app(&self) -> &App {
+        &self.launched.app
+    }
+
+    /// The app, for anything that has no method here.
+    pub fn app_mut(&mut self) -> &mut App {
+        &mut self.launched.app
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        self.app().world()
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.world().resource().map_or(0, |time: &Time| time.tick)
+    }
+
+    /// The entity.
+    pub fn entity(&self, entity: &str) -> TestResult<Entity> {
+        match self.all_called(entity)[..] {
+            [one] => Ok(one),
+            [] => {
+                let tree = self.world().hierarchy();
+                let close = nearest(entity, tree.depth_first().filter_map(|it| tree.name(it)));
+                Err(TestError(format!("no entity is named `{entity}`{}", did_you_mean(close))))
+            }
+            ref many => {
+                Err(TestError(format!("{} entities are named `{entity}`; use a GUID", many.len())))
+            }
+        }
+    }
+
+    pub(super) fn all_called(&self, entity: &str) -> Vec<Entity> {
+        let tree = self.world().hierarchy();
+        match entity.parse() {
+            Ok(guid) => tree.find_by_guid(guid).into_iter().collect(),
+            Err(_) => tree.find_all_by_name(entity).collect(),
+        }
+    }
+
+    /// An entity's component.
+    pub fn get<C: Component>(&self, entity: &str) -> TestResult<&C> {
+        let lacking =
+            || TestError(format!("`{entity}` has no `{}`", short_type_name(type_name::<C>())));
+        self.world().get(self.entity(entity)?).ok_or_else(lacking)
+    }
+
+    /// A resource, such as a manager or a `Store<T>`.
+    pub fn resource<R: Send + 'static>(&self) -> TestResult<&R> {
+        let lacking =
+            || TestError(format!("there is no resource `{}`", short_type_name(type_name::<R>())));
+        self.world().resource().ok_or_else(lacking)
+    }
+
+    /// A store's field or a read source. See [`NamedValues`].
+    pub fn value(&self, name: &str) -> TestResult<Value> {
+        Ok(self.world().try_value(name)?)
+    }
+
+    /// The journal's entries of one kind, oldest first.
+    pub fn journal(&self, kind: &str) -> Vec<&JournalEntry> {
+        let entries = self.world().resource::<Journal>().into_iter().flat_map(Journal::iter);
+        entries.filter(|entry| entry.kind == kind).collect()
+    }
+
+    /// The warnings so far.
+    pub fn warnings(&self) -> Vec<String> {
+        self.world().warnings().to_vec()
+    }
+
+    /// The [hash](StateHash) of the state.
+    pub fn hash(&self) -> u64 {
+        StateHash::of(self.world()).value()
+    }
+}
+
+impl std::fmt::Debug for Harness {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Harness").field("tick", &self.tick()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,11 @@
+//! Tests a game with no window and no GPU: from Rust, or from scenario files.
+
+mod error;
+mod expectation;
+mod harness;
+mod keys;
+mod scenario;
+
+pub use error::{TestError, TestResult};
+pub use harness::{Harness, HarnessBuilder};
+pub(crate) use scenario::Scenario;
