@@ -58,6 +58,11 @@ impl Prefab {
         self.document().format
     }
 
+    /// Whether it cannot be edited or saved. See [`Scene::is_read_only`](crate::Scene::is_read_only).
+    pub fn is_read_only(&self) -> bool {
+        save::refuse_if_read_only(self.document()).is_err()
+    }
+
     /// The GUID by which instances name it, if it has one.
     pub fn id(&self) -> Option<Guid> {
         self.document().id()

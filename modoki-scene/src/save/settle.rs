@@ -26,7 +26,7 @@ pub(crate) fn settled(expansion: &Expansion<'_>) -> Document {
         let mut ties = family.chunk_by(|&a, &b| sort_order(a) == sort_order(b)).peekable();
         while let Some(tie) = ties.next() {
             let own: Vec<usize> =
-                tie.iter().copied().filter(|&it| can_move(expansion, it)).collect();
+                tie.iter().copied().filter(|&it| expansion.is_entry(it)).collect();
             if own.is_sorted_by_key(|&node| expansion.entry_of(node).id) {
                 continue;
             }
@@ -47,10 +47,4 @@ pub(crate) fn settled(expansion: &Expansion<'_>) -> Document {
     document.entries_mut().iter_mut().for_each(|entry| entry.place = None);
     document.format = SceneFormat::CURRENT;
     document
-}
-
-/// The order of an instance whose prefab is missing may be that prefab's to give.
-fn can_move(expansion: &Expansion<'_>, node: usize) -> bool {
-    let is_missing = expansion.frames_of(node).any(|frame| frame.is_stand_in);
-    expansion.is_entry(node) && (!is_missing || expansion.attributes(node).sort_order != 0.0)
 }

@@ -1,10 +1,14 @@
 mod catalog;
 mod checking;
 mod edits;
+mod fuzz;
 mod hierarchy;
+mod merging;
 mod migration;
 mod prefabs;
 mod promoting;
+mod properties;
+mod random;
 mod reading;
 mod saving;
 
