@@ -8,7 +8,7 @@ use modoki_scene::{Prefabs, SceneCatalog, UnknownScene};
 use crate::Error;
 use crate::config::Config;
 
-const CONFIG: &str = "project.config.json";
+pub(crate) const CONFIG: &str = "project.config.json";
 const ASSET_FOLDERS: [&str; 2] = ["assets", "runtime/assets"];
 
 /// The default is no project at all, as for a game that is only code.
