@@ -28,8 +28,11 @@ pub trait Tape {
     /// Whether it plays back. Then nothing else gets into the game.
     fn is_replay(&self) -> bool;
 
-    /// Readies the world for a tick. A replay adds what `arrived` before it. A break ends the run.
-    fn before_tick(&mut self, world: &mut World, arrived: &mut Vec<Arrival>) -> ControlFlow<()>;
+    /// A tick is due. A replay adds what `arrived` before it. A break ends the run.
+    fn begin_tick(&mut self, world: &mut World, arrived: &mut Vec<Arrival>) -> ControlFlow<()>;
+
+    /// All has arrived and any new scene is in, and the first system is next.
+    fn before_systems(&mut self, world: &mut World);
 
     /// Sees the world after a tick, and what `arrived` before it. A break ends the run.
     fn after_tick(&mut self, world: &World, arrived: &[Arrival]) -> ControlFlow<()>;
@@ -40,11 +43,12 @@ pub(crate) struct Boundary {
     tape: Option<Box<dyn Tape>>,
     /// Since the last tick. It is kept only for a tape.
     arrived: Vec<Arrival>,
+    has_begun: bool,
 }
 
 impl Boundary {
     pub(crate) fn attach(&mut self, tape: Box<dyn Tape>) {
-        *self = Self { tape: Some(tape), arrived: Vec::new() };
+        *self = Self { tape: Some(tape), ..Self::default() };
     }
 
     fn is_replay(&self) -> bool {
@@ -57,9 +61,12 @@ impl Boundary {
         }
     }
 
-    pub(crate) fn before_tick(&mut self, runner: &mut Runner) -> ControlFlow<()> {
-        if let Some(tape) = &mut self.tape {
-            tape.before_tick(&mut runner.world, &mut self.arrived)?;
+    /// A tick that waits for a scene calls it again in each frame.
+    pub(crate) fn admit_all(&mut self, runner: &mut Runner) -> ControlFlow<()> {
+        if let Some(tape) = &mut self.tape
+            && !std::mem::replace(&mut self.has_begun, true)
+        {
+            tape.begin_tick(&mut runner.world, &mut self.arrived)?;
         }
         self.admit_strays(runner);
         self.admit_store_writes(runner);
@@ -69,6 +76,11 @@ impl Boundary {
             self.admit_jobs(runner);
         }
         ControlFlow::Continue(())
+    }
+
+    pub(crate) fn before_systems(&mut self, world: &mut World) {
+        self.has_begun = false;
+        self.tape.iter_mut().for_each(|tape| tape.before_systems(world));
     }
 
     pub(crate) fn after_tick(&mut self, world: &World) -> ControlFlow<()> {

@@ -13,6 +13,7 @@ pub trait Clock: 'static {
 pub struct SystemClock(std::cell::OnceCell<Instant>);
 
 impl Clock for SystemClock {
+    #[expect(clippy::disallowed_methods, reason = "this is the one place that reads the clock")]
     fn now(&self) -> Duration {
         self.0.get_or_init(Instant::now).elapsed()
     }

@@ -71,9 +71,9 @@ pub(crate) fn attempt<T, E: Display>(work: impl FnOnce() -> Result<T, E>) -> Res
     catch(work)?.map_err(|error| error.to_string())
 }
 
-/// Like [`attempt`], for work that returns no error.
+/// Runs `work`, and turns its panic into text.
 #[inline]
-pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Panicked::from(panic).to_string())
 }
 

@@ -1,11 +1,15 @@
 //! Turns real time into ticks.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
+
+use modoki_ecs::{Record, World};
 
 use crate::boundary::{Boundary, notify_listeners};
 use crate::managers::Managers;
 use crate::pipeline::Pipeline;
 use crate::runner::Runner;
+use crate::scene::{Loading, SceneLoader};
 use crate::{CurrentScene, Frame, Journal, Priority, Scope, Time, Timers};
 
 /// The most real time that one frame makes up for. Beyond it the game slows down, where it would
@@ -21,6 +25,7 @@ pub(crate) struct Simulation {
     pub(crate) pipeline: Pipeline,
     pub(crate) managers: Managers,
     pub(crate) boundary: Boundary,
+    pub(crate) loader: Option<Box<dyn SceneLoader>>,
     /// Real time that no tick has covered yet. It is kept from systems, which must not depend on it.
     backlog: Duration,
 }
@@ -28,7 +33,8 @@ pub(crate) struct Simulation {
 impl Simulation {
     pub(crate) fn run_frame(&mut self, frame: &Frame) {
         if frame.is_step {
-            return self.tick();
+            self.tick(true);
+            return;
         }
         if !self.runner.is_playing() {
             self.backlog = Duration::ZERO;
@@ -43,8 +49,12 @@ impl Simulation {
         while self.runner.is_playing()
             && let Some(rest) = self.backlog.checked_sub(self.step())
         {
+            if !self.tick(false) {
+                // The wait is not made up for.
+                self.backlog = Duration::ZERO;
+                break;
+            }
             self.backlog = rest;
-            self.tick();
         }
     }
 
@@ -52,22 +62,47 @@ impl Simulation {
         self.runner.world.resource::<Quit>().is_some()
     }
 
-    pub(crate) fn tick(&mut self) {
+    /// Says whether it ran. Unless it `may_block`, it does not while a scene is loading.
+    pub(crate) fn tick(&mut self, may_block: bool) -> bool {
         if self.has_quit() {
-            return;
+            return false;
         }
         self.runner.is_ticking = true;
-        let ends = self.boundary.before_tick(&mut self.runner).is_break() || {
-            let world = &mut self.runner.world;
-            let number = world.resource_or_default::<Time>().tick + 1;
-            world.resource_or_default::<Journal>().untracked().tick = number;
-            self.run_pipeline(Priority(i32::MIN));
-            self.boundary.after_tick(&self.runner.world).is_break()
-        };
+        let flow = self.try_tick(may_block);
         self.runner.is_ticking = false;
-        if ends {
+        if flow.is_break() {
             self.runner.world.insert_resource(Quit);
         }
+        flow == ControlFlow::Continue(true)
+    }
+
+    fn try_tick(&mut self, may_block: bool) -> ControlFlow<(), bool> {
+        self.boundary.admit_all(&mut self.runner)?;
+        if !self.let_scene_in(may_block) {
+            return ControlFlow::Continue(false);
+        }
+        let world = &mut self.runner.world;
+        let number = world.resource_or_default::<Time>().tick + 1;
+        world.resource_or_default::<Journal>().untracked().tick = number;
+        self.boundary.before_systems(world);
+        self.run_pipeline(Priority(i32::MIN));
+        self.boundary.after_tick(&self.runner.world)?;
+        ControlFlow::Continue(true)
+    }
+
+    /// Swaps in a scene that is ready. Returns false while one is on its way.
+    fn let_scene_in(&mut self, may_block: bool) -> bool {
+        let Some(mut loader) = self.loader.take() else { return true };
+        let status = loader.poll(&mut self.runner.world, may_block);
+        let is_waiting = matches!(status, Loading::UnderWay);
+        if let Loading::Ready(mut staged, scene) = status {
+            self.leave_scene();
+            loader.before_swap(&mut self.runner.world, &mut staged);
+            let old = self.runner.world.swap(*staged);
+            self.enter_scene(scene, |world| loader.after_swap(world, old));
+        }
+        self.loader = Some(loader);
+        !is_waiting
     }
 
     /// Runs only the part of a tick that shows the world.
@@ -77,6 +112,7 @@ impl Simulation {
             time.delta = 0.0;
         }
         self.boundary.admit_store_writes(&mut self.runner);
+        self.let_scene_in(false);
         self.run_pipeline(Priority::TRANSFORM);
     }
 
@@ -101,7 +137,8 @@ impl Simulation {
         }
     }
 
-    pub(crate) fn enter_scene(&mut self, scene: CurrentScene) {
+    /// Starts what belongs to a scene whose entities are there. `first` goes before the managers.
+    pub(crate) fn enter_scene(&mut self, scene: CurrentScene, first: impl FnOnce(&mut World)) {
         let world = &mut self.runner.world;
         let to = scene.path.clone();
         let left = world.insert_resource(scene);
@@ -109,8 +146,10 @@ impl Simulation {
             Some(left) => ("@scene-swapped", vec![("from", left.path.clone()), ("to", to)]),
             None => ("@scene-loaded", vec![("path", to)]),
         };
-        world.resource_or_default::<Journal>().record(kind, modoki_ecs::Record::from_iter(payload));
+        world.resource_or_default::<Journal>().record(kind, Record::from_iter(payload));
         world.resource_or_default::<Time>().mark_scene(left.is_none());
+        first(world);
+        self.runner.settle();
         if left.is_none() {
             self.managers.start(&mut self.runner, Scope::Game);
         }

@@ -156,7 +156,7 @@ fn around_y(step: u32, steps: u32) -> Vec3 {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use std::collections::BTreeMap;
     use std::f32::consts::PI;
 
     use super::*;
@@ -193,7 +193,7 @@ mod tests {
         for (name, mesh, ..) in solids() {
             // Adding zero turns -0 into 0.
             let key = |point: Vec3| (point + 0.0).to_array().map(f32::to_bits);
-            let mut unmatched = HashMap::<_, i32>::new();
+            let mut unmatched = BTreeMap::<_, i32>::new();
             for [a, b, c] in corners(&mesh).map(|triangle| triangle.map(key)) {
                 for (from, to) in [(a, b), (b, c), (c, a)] {
                     *unmatched.entry((from.min(to), from.max(to))).or_default() +=

@@ -28,6 +28,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
+#![allow(clippy::disallowed_methods, reason = "nothing here feeds the simulation")]
 
 mod atlas;
 mod batch;

@@ -39,6 +39,7 @@ impl Color {
     }
 
     /// The channels from 0 to 1, in linear light, as 3D lighting uses them.
+    #[expect(clippy::disallowed_methods, reason = "only renderers use it")]
     pub fn to_linear(self) -> [f32; 3] {
         self.to_srgb()
             .map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })

@@ -107,6 +107,18 @@ impl Column {
         target.stamps.push_moved(self.forget_row(row));
     }
 
+    /// Like [`Self::move_row`], to a column of another world, where it is new.
+    ///
+    /// # Safety
+    /// As for `move_row`.
+    pub(crate) unsafe fn give_row(&mut self, row: usize, target: &mut Self, now: Stamp) {
+        assert!(row < self.len());
+        // SAFETY: the row exists, and `target` is another column with room for it.
+        unsafe { target.values.copy_in(self.values.at(row), target.len()) };
+        target.stamps.push_new(now);
+        self.forget_row(row);
+    }
+
     /// Moves the last row over `row`, without dropping that. Returns its stamps.
     #[inline(always)]
     pub(crate) fn forget_row(&mut self, row: usize) -> RowStamps {

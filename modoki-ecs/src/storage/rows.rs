@@ -106,6 +106,32 @@ impl Storage {
         removed
     }
 
+    /// Moves all components of the entity at `at` to a new entity of `other`, and returns that.
+    pub(crate) fn transplant(&mut self, at: Location, other: &mut Self) -> Entity {
+        let (now, their_now) = (self.now(), other.now());
+        self.archetypes.tables[EMPTY_TABLE as usize].reserve(1);
+        let old = &mut self.archetypes.tables[at.table as usize];
+        let types: Vec<_> = old.columns.iter().map(|column| column.of).collect();
+        let index = other.archetypes.table_with(&types, &other.removals);
+        let new = &mut other.archetypes.tables[index as usize];
+        new.reserve(1);
+        let heir = other.hierarchy.slots.reserve_mut();
+        other.hierarchy.slots.occupy(heir, Location::new(index, new.push_entity(heir, their_now)));
+
+        let entity = close_gap(old, &mut self.hierarchy.slots, at, now);
+        for column in &mut old.columns {
+            self.removals.record(column, entity, now);
+            let target = new.position(column.of.id).expect("the table was chosen for it");
+            // SAFETY: the columns hold one type, and room has been reserved.
+            unsafe {
+                column.give_row(at.row as usize, &mut new.columns[target as usize], their_now)
+            };
+        }
+        let row = self.archetypes.tables[EMPTY_TABLE as usize].push_entity(entity, now);
+        self.hierarchy.slots.relocate(entity, Location::new(EMPTY_TABLE, row));
+        heir
+    }
+
     /// Frees the row and the slot of an entity that has no children.
     #[inline]
     pub(crate) fn despawn_leaf(&mut self, entity: Entity, at: Location) {

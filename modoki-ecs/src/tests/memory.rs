@@ -160,3 +160,27 @@ fn a_handle_is_eight_bytes_and_a_world_can_change_threads() {
     let read = std::thread::spawn(move || world.get::<A>(entity).copied());
     assert_eq!(read.join().unwrap(), Some(A(3)));
 }
+
+#[test]
+fn a_tree_that_moves_to_another_world_takes_its_values_along() {
+    let (count, mut world) = (Arc::new(()), World::new());
+    let [stays, root] = [0, 1].map(|n| world.spawn((A(n), owned::<0>(&count, false))));
+    let child = world.spawn((Named::new("Child"), ChildOf(root), owned::<1>(&count, false)));
+    let neighbour = world.spawn((A(2), owned::<0>(&count, false)));
+    world.spawn((Named::new("Bare"), ChildOf(child)));
+    world.set_parent(root, stays).unwrap();
+    world.set_active(child, false).unwrap();
+    world.set_guid(root, Guid::from_u128(7)).unwrap();
+
+    let mut other = World::new();
+    let heir = world.move_into(root, &mut other).unwrap();
+    assert_eq!(world.move_into(root, &mut other), Err(crate::EntityError::NotFound(root)));
+    assert_eq!((world.entity_count(), world.get(neighbour)), (2, Some(&A(2))));
+    drop(world);
+    assert_eq!((living(&count), other.get(heir)), (2, Some(&A(1))));
+    assert_eq!(other.find_by_guid(Guid::from_u128(7)), other.roots().next());
+    let tree = other.subtree(heir).map(|entity| (other.name(entity), other.is_active(entity)));
+    assert!(tree.eq([(None, true), (Some("Child"), false), (Some("Bare"), false)]));
+    drop(other);
+    assert_eq!(living(&count), 0);
+}

@@ -1,4 +1,4 @@
-use crate::World;
+use crate::{Entity, EntityError, EntityMap, World};
 
 /// Changing scenes.
 impl World {
@@ -10,6 +10,27 @@ impl World {
             staged_for: Some((self.identity.clone(), self.swap_count)),
             ..Self::with_hierarchy(self.hierarchy().successor())
         }
+    }
+
+    /// Moves an entity and its subtree into another world, with every component, registered or not,
+    /// and returns its handle there. It becomes a root. Handles inside components are not changed.
+    pub fn move_into(&mut self, entity: Entity, other: &mut Self) -> Result<Entity, EntityError> {
+        let mut heirs = EntityMap::default();
+        for old in self.subtree(entity).collect::<Vec<_>>() {
+            let at = self.hierarchy().slots.locate(old).ok_or(EntityError::NotFound(old))?;
+            let heir = self.storage.transplant(at, &mut other.storage);
+            let tree = self.hierarchy();
+            other.set_name(heir, tree.name(old).unwrap_or_default())?;
+            other.set_guid(heir, tree.guid(old))?;
+            other.set_active(heir, tree.is_active_self(old))?;
+            other.set_sort_order(heir, tree.sort_order(old))?;
+            other.set_editor_folder(heir, tree.editor_folder(old).unwrap_or_default())?;
+            other
+                .set_parent(heir, tree.parent(old).and_then(|parent| heirs.get(parent).copied()))?;
+            heirs.insert(old, heir);
+        }
+        self.despawn(entity);
+        heirs.get(entity).copied().ok_or(EntityError::NotFound(entity))
     }
 
     /// How many times it has [swapped](Self::swap).

@@ -64,7 +64,7 @@ impl App {
     /// Those of the scene before it are disposed first.
     pub fn enter_scene(&mut self, scene: CurrentScene) -> &mut Self {
         self.simulation.leave_scene();
-        self.simulation.enter_scene(scene);
+        self.simulation.enter_scene(scene, |_| {});
         self
     }
 
@@ -76,7 +76,7 @@ impl App {
     pub fn swap_scene(&mut self, staged: World, scene: CurrentScene) -> World {
         self.simulation.leave_scene();
         let old = self.world_mut().swap(staged);
-        self.simulation.enter_scene(scene);
+        self.simulation.enter_scene(scene, |_| {});
         old
     }
 }

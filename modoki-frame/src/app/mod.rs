@@ -12,6 +12,7 @@ use crate::boundary::Tape;
 use crate::game_store::count_entities;
 use crate::owned::Owner;
 use crate::rotate::rotate;
+use crate::scene::SceneLoader;
 use crate::simulation::{Quit, Simulation};
 use crate::time::{SceneTime, TimeManager, advance_time};
 use crate::timer::{despawn_expired, run_timers};
@@ -128,6 +129,11 @@ fn built_ins(app: &mut App) {
 /// Has `tape` see every tick from now on.
 pub fn attach_tape(app: &mut App, tape: impl Tape + 'static) {
     app.simulation.boundary.attach(Box::new(tape));
+}
+
+/// Has `loader` asked before every tick.
+pub fn attach_loader(app: &mut App, loader: impl SceneLoader + 'static) {
+    app.simulation.loader = Some(Box::new(loader));
 }
 
 /// Keeps jobs from running, since a tape will give their results. Call it before any starts.

@@ -11,9 +11,11 @@ use crate::{Action, ActionError, Failure, Frame, FramePriority, GameState};
 /// Running.
 impl App {
     /// Runs one tick and no frame callback. Unless playing, it runs the priorities from 200 up.
+    ///
+    /// Like [`step`](Self::step), it first waits for a scene that is loading.
     pub fn tick(&mut self) {
         if self.simulation.runner.is_playing() {
-            self.simulation.tick();
+            self.simulation.tick(true);
         } else {
             self.simulation.present();
         }

@@ -85,7 +85,11 @@ impl Tape for Attached {
         false
     }
 
-    fn before_tick(&mut self, world: &mut World, _: &mut Vec<Arrival>) -> ControlFlow<()> {
+    fn begin_tick(&mut self, _: &mut World, _: &mut Vec<Arrival>) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    fn before_systems(&mut self, world: &mut World) {
         let recording = &mut *self.0.borrow_mut();
         let viewport = world.resource().map_or(recording.viewport, |it: &Viewport| (*it).into());
         if std::mem::replace(&mut recording.viewport, viewport) != viewport {
@@ -94,7 +98,6 @@ impl Tape for Attached {
         // Not what the tick consumes: a replay's systems will push their own events again.
         let waiting = world.resource::<InputQueue>().into_iter().flat_map(InputQueue::waiting);
         recording.line.input = waiting.cloned().collect();
-        ControlFlow::Continue(())
     }
 
     fn after_tick(&mut self, world: &World, arrived: &[Arrival]) -> ControlFlow<()> {

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::RunStart;
 use super::format::{ENGINE_VERSION, FORMAT_VERSION, Hashes, Header, Line, Versions};
-use crate::InputQueue;
+use crate::{InputEvent, InputQueue};
 
 /// The most bytes in one line, as in any other file.
 const LONGEST_LINE: u64 = 512 << 20;
@@ -49,6 +49,7 @@ struct Playback {
     error: Option<ReplayError>,
     ticks: u64,
     viewport: Viewport,
+    input: Vec<InputEvent>,
     state: StateHash,
     recorded: Hashes,
 }
@@ -111,6 +112,7 @@ impl Replay {
             error: None,
             ticks: 0,
             viewport: start.viewport,
+            input: Vec::new(),
             state: StateHash::default(),
             recorded: Hashes::default(),
         };
@@ -168,7 +170,7 @@ impl Tape for Attached {
         true
     }
 
-    fn before_tick(&mut self, world: &mut World, arrived: &mut Vec<Arrival>) -> ControlFlow<()> {
+    fn begin_tick(&mut self, world: &mut World, arrived: &mut Vec<Arrival>) -> ControlFlow<()> {
         let playback = &mut *self.0.borrow_mut();
         let line = match playback.next_tick() {
             Ok(Some(line)) => line,
@@ -179,10 +181,15 @@ impl Tape for Attached {
         if world.resource() != Some(&playback.viewport) {
             world.insert_resource(playback.viewport);
         }
-        world.resource_or_default::<InputQueue>().replace(line.input);
+        playback.input = line.input;
         arrived.extend(line.arrived.into_iter().map(Arrival::from));
         playback.recorded.apply(line.hashes);
         ControlFlow::Continue(())
+    }
+
+    fn before_systems(&mut self, world: &mut World) {
+        let input = std::mem::take(&mut self.0.borrow_mut().input);
+        world.resource_or_default::<InputQueue>().replace(input);
     }
 
     fn after_tick(&mut self, world: &World, _: &[Arrival]) -> ControlFlow<()> {
