@@ -1,0 +1,88 @@
+//! Runs the same workloads on Modoki and its peers, and prints the ratios.
+//!
+//! To add a subject, write a module with a `workloads` function and list it in [`main`].
+
+mod ecs;
+mod harness;
+mod propagation;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+const USAGE: &str = "\
+usage: cargo run --release -- [FILTER...] [--seconds N] [--variants]
+
+  FILTER       run only the workloads whose name contains one of these
+  --seconds N  time to spend on each workload (default 3)
+  --variants   also list every way in which each engine was tried";
+
+struct Options {
+    filters: Vec<String>,
+    budget: Duration,
+    list_variants: bool,
+}
+
+impl Options {
+    fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
+        let mut options =
+            Self { filters: Vec::new(), budget: Duration::from_secs(3), list_variants: false };
+        while let Some(argument) = arguments.next() {
+            match argument.as_str() {
+                "--variants" => options.list_variants = true,
+                "--seconds" => {
+                    options.budget = arguments
+                        .next()
+                        .and_then(|text| Duration::try_from_secs_f64(text.parse().ok()?).ok())
+                        .ok_or("`--seconds` takes a number that is not negative")?;
+                }
+                flag if flag.starts_with('-') => return Err(format!("unknown option `{flag}`")),
+                _ => options.filters.push(argument),
+            }
+        }
+        Ok(options)
+    }
+
+    fn selects(&self, name: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
+    }
+}
+
+fn misuse(message: &str) -> ExitCode {
+    eprintln!("{message}\n\n{USAGE}");
+    ExitCode::from(2)
+}
+
+fn main() -> ExitCode {
+    let options = match Options::parse(std::env::args().skip(1)) {
+        Ok(options) => options,
+        Err(message) => return misuse(&message),
+    };
+    let all = [ecs::workloads(), propagation::workloads()].into_iter().flatten();
+    let (selected, others): (Vec<_>, Vec<_>) = all.partition(|it| options.selects(&it.name));
+    if selected.is_empty() {
+        let names: Vec<_> = others.iter().map(|workload| workload.name.as_str()).collect();
+        return misuse(&format!("no workload matches; there are:\n  {}", names.join("\n  ")));
+    }
+    if cfg!(debug_assertions) {
+        eprintln!("this is a debug build, so its times mean nothing; add `--release`");
+    }
+
+    harness::keep_freed_memory();
+    println!("{}", harness::HEADER);
+    let mut status = ExitCode::SUCCESS;
+    for workload in &selected {
+        match harness::measure(workload, options.budget) {
+            Ok(results) => {
+                println!("{}", harness::row(workload, &results));
+                if options.list_variants {
+                    println!("{}", harness::variant_rows(&results));
+                }
+            }
+            Err(mismatch) => {
+                eprintln!("{}: {mismatch}", workload.name);
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    status
+}
