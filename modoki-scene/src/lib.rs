@@ -29,6 +29,7 @@
 //!
 //! | to | see |
 //! |---|---|
+//! | load scenes in a running game | [`ScenePlugin`], [`Scenes`], [`Persistent`] |
 //! | spawn a scene | [`Scene::spawn_into`], [`Scene::needs`], [`Prefabs`] |
 //! | spawn a prefab from a system | [`SpawnPrefab`] |
 //! | look into a scene | [`Scene::outline`], [`Scene::check`] |
@@ -38,7 +39,6 @@
 #![forbid(unsafe_code)]
 
 mod attributes;
-mod catalog;
 mod check;
 mod collections;
 mod comments;
@@ -47,6 +47,7 @@ mod document;
 mod edit;
 mod expand;
 mod format;
+mod loading;
 mod merge;
 mod needs;
 mod outline;
@@ -60,13 +61,16 @@ mod tests;
 mod tree;
 
 pub use attributes::entity_attributes;
-pub use catalog::{SceneCatalog, UnknownScene};
 pub use check::{EntityLabel, Finding, Severity};
 pub use comments::has_comments;
 pub use context::Context;
 pub use document::{MAX_ENTITIES, MAX_NESTING};
 pub use edit::{Edit, EditError, EditErrorKind, Edited, Overrides, Target, Undo};
 pub use format::{FORMAT_VERSION, SceneFormat};
+pub use loading::{
+    PersistError, Persistent, SceneAssets, SceneError, ScenePlugin, SceneStatus, Scenes,
+    mark_persistent, start_scene, supply_scene,
+};
 pub use merge::{Conflict, ConflictKind, Merged, merge_files};
 pub use needs::Needs;
 pub use outline::{Outline, SceneEntity};

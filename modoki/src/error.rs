@@ -5,7 +5,7 @@ use modoki_assets::FileError;
 use modoki_frame::SetupError;
 use modoki_gpu::{GpuError, ImageError};
 use modoki_input::ReplayError;
-use modoki_scene::UnknownScene;
+use modoki_scene::SceneError;
 
 /// Why a game could not start or finish. The message names the cause.
 #[derive(Debug)]
@@ -15,8 +15,8 @@ pub enum Error {
     NotAProject(PathBuf),
     /// A file could not be read or written.
     File(FileError),
-    /// The scene to start with is not in the project.
-    Scene(UnknownScene),
+    /// The scene to start with could not be loaded.
+    Scene(SceneError),
     /// The game's systems or components could not be added.
     Setup(Vec<SetupError>),
     /// No window could be opened.
@@ -65,4 +65,4 @@ macro_rules! wraps {
     )*};
 }
 
-wraps!(File(FileError), Scene(UnknownScene), Gpu(GpuError), Image(ImageError));
+wraps!(File(FileError), Scene(SceneError), Gpu(GpuError), Image(ImageError));

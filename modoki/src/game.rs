@@ -5,6 +5,7 @@ use std::rc::Rc;
 use modoki_ecs::World;
 use modoki_frame::{App, Failure, NamedValues};
 use modoki_input::{Bindings, Input};
+use modoki_scene::Scenes;
 
 use crate::ui_layer::MakeUiLayer;
 use crate::{PrefsStorage, UiLayer};
@@ -118,6 +119,10 @@ impl Game {
     pub fn uninstall(&self, app: &mut App) {
         self.teardown.iter().rev().for_each(|hook| hook(app));
         app.end_game();
+        if let Some(mut scenes) = app.world_mut().resource_mut::<Scenes>() {
+            scenes.cancel();
+            scenes.clear_history();
+        }
         #[cfg(feature = "ui")]
         engine_ui::put_back(app);
     }

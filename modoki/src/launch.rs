@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use modoki_assets::{Assets, EntryKind, MemorySource};
 use modoki_frame::{App, CurrentScene, Jobs, Plugin, Rng, Viewport};
 use modoki_gpu::PixelSize;
 use modoki_input::{Device, Input, InputEvent, InputQueue, Replay, RunStart};
-use modoki_scene::{PrefabInstance, Scene};
+use modoki_scene::{ScenePlugin, start_scene};
 use modoki_tasks::Pool;
 
 use crate::prefs::{PrefsFile, load_and_keep_saved};
@@ -14,13 +15,17 @@ use crate::ui_layer::SharedUiLayer;
 use crate::{Error, Game, MemoryPrefs, Prefs, PrefsStorage, WindowSettings};
 
 /// The components and systems of every feature that is compiled in. It needs no window or GPU.
+///
+/// For files, add a [`ScenePlugin`] first. Without one, the app has a source with no assets.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EnginePlugin;
 
 impl Plugin for EnginePlugin {
     fn build(self, app: &mut App) {
+        if app.world().resource::<Assets>().is_none() {
+            app.add_plugin(ScenePlugin::new(MemorySource::new(), Pool::new()));
+        }
         app.add_plugin(modoki_input::InputPlugin)
-            .register::<PrefabInstance>()
             .insert_resource(Prefs::default())
             .insert_resource(WindowSettings::default())
             .add_source("inputDevice", |world| {
@@ -54,8 +59,11 @@ pub(crate) struct Launch<'a> {
 }
 
 pub(crate) enum Mode<'a> {
-    /// With the player's prefs, and jobs on threads.
-    Played,
+    /// With the player's prefs, and jobs on threads. Changed files reload, unless it is recorded.
+    Played {
+        #[cfg_attr(not(feature = "watch"), expect(dead_code))]
+        is_recorded: bool,
+    },
     /// With nothing that could differ between two runs.
     Headless(MemoryPrefs),
     Replayed(&'a Replay),
@@ -78,17 +86,12 @@ impl Launch<'_> {
 
     /// `prepare` sees the app before the game does.
     pub(crate) fn start(self, prepare: impl FnOnce(&mut App)) -> Result<Launched, Error> {
-        let scene = self.read_scene()?;
-        let current = scene.as_ref().map_or_else(CurrentScene::default, |scene| {
-            CurrentScene::new(self.project.name_of(scene.path())).with_guid(scene.id())
-        });
         let game = self.game.cloned().unwrap_or_else(|| Game::new(self.project.id()));
         let mut app = self.configured_app(&game);
         prepare(&mut app);
         self.add_platform(&mut app, &game);
         let start = RunStart::default()
             .with_game(&game.id)
-            .with_scene(scene.is_some().then(|| current.path.clone()))
             .with_seed(app.world_mut().resource_or_default::<Rng>().seed())
             .with_viewport(*app.world_mut().resource_or_default::<Viewport>())
             .with_prefs(app.world_mut().resource_or_default::<Prefs>().to_record());
@@ -100,13 +103,9 @@ impl Launch<'_> {
         if !app.setup_errors().is_empty() {
             return Err(Error::Setup(app.setup_errors().to_vec()));
         }
-        let (prefabs, unreadable) = self.project.prefabs();
-        unreadable.iter().for_each(|error| app.world().warn(error.to_string()));
-        if let Some(scene) = scene {
-            scene.spawn_into(app.world_mut(), &prefabs)?;
-        }
-        app.insert_resource(prefabs);
-        app.enter_scene(current);
+        self.enter_first_scene(app)?;
+        let entered = app.world().resource().map(|scene: &CurrentScene| scene.path.clone());
+        launched.start.scene = entered.filter(|path| !path.is_empty());
         match self.mode {
             Mode::Replayed(replay) => replay.attach(app),
             _ => self.fit_viewport(app),
@@ -114,23 +113,41 @@ impl Launch<'_> {
         Ok(launched)
     }
 
-    fn read_scene(&self) -> Result<Option<Scene>, Error> {
+    fn enter_first_scene(&self, app: &mut App) -> Result<(), Error> {
         let recorded = match self.mode {
             Mode::Replayed(replay) => replay.start().scene.as_deref(),
             _ => None,
         };
         let preferred = recorded.or(self.game.and_then(|game| game.start_scene.as_deref()));
-        if self.game.is_some() && self.scene.or(preferred).is_none() && self.project.is_sceneless()
+        let named = self.project.start_scene(app.world_mut(), self.scene, preferred)?;
+        let has_scenes = |assets: &Assets| {
+            assets.manifest().entries().iter().any(|entry| entry.kind() == EntryKind::Scene)
+        };
+        if named.is_none() && self.game.is_some() && !app.world().resource().is_some_and(has_scenes)
         {
-            return Ok(None);
+            app.enter_scene(CurrentScene::default());
+            return Ok(());
         }
-        Ok(Some(Scene::read(self.project.start_scene(self.scene, preferred)?)?))
+        Ok(start_scene(app, named.as_deref().unwrap_or("main"))?)
+    }
+
+    fn add_files(&self, app: &mut App) {
+        #[cfg_attr(not(feature = "watch"), expect(unused_mut))]
+        let Some(mut source) = self.project.source() else { return };
+        #[cfg(feature = "watch")]
+        if matches!(self.mode, Mode::Played { is_recorded: false })
+            && let Err(error) = source.watch()
+        {
+            app.world().warn(format!("changed files will not reload: {error}"));
+        }
+        app.add_plugin(ScenePlugin::new(source, Pool::new()));
     }
 
     fn configured_app(&self, game: &Game) -> App {
         let config = &self.project.config;
         let mut app = App::new();
         config.warnings.iter().for_each(|warning| app.world().warn(warning));
+        self.add_files(&mut app);
         app.add_plugin(EnginePlugin).set_target_fps(config.target_fps);
         app.insert_resource(Rng::new(self.seed)).insert_resource(config.bindings.clone());
         #[cfg(feature = "3d")]
@@ -141,7 +158,7 @@ impl Launch<'_> {
         window.title = titles.into_iter().flatten().next().cloned().unwrap_or(window.title);
         self.fit_viewport(app.insert_resource(window));
         match self.mode {
-            Mode::Played => {}
+            Mode::Played { .. } => {}
             Mode::Headless(_) => _ = app.insert_resource(Jobs::on(Pool::inline())),
             Mode::Replayed(replay) => replay.prepare(&mut app),
         }
@@ -150,8 +167,8 @@ impl Launch<'_> {
 
     fn add_platform(&self, app: &mut App, game: &Game) {
         app.add_service::<dyn PrefsStorage>(|| match (&self.mode, &game.prefs_storage) {
-            (Mode::Played, Some(make)) => make(),
-            (Mode::Played, None) => Box::new(PrefsFile::of_game(&game.id)),
+            (Mode::Played { .. }, Some(make)) => make(),
+            (Mode::Played { .. }, None) => Box::new(PrefsFile::of_game(&game.id)),
             (Mode::Headless(prefs), _) => Box::new(prefs.clone()),
             (Mode::Replayed(replay), _) => Box::new(MemoryPrefs::new(replay.start().prefs.clone())),
         });

@@ -33,6 +33,7 @@
 //! | `2d` (default) | shapes and canvases |
 //! | `3d` (default) | cameras, lights and meshes |
 //! | `ui` (default) | flexbox nodes and text |
+//! | `watch` (default) | reloading of changed files, in a window |
 //! | `gamepad` | gamepads; on Linux it links libudev |
 //! | `http` | a source for assets at network URLs |
 //! | `unstable-wgpu` | the wgpu objects that a layer draws with; outside the stability promise |

@@ -2,6 +2,7 @@
 
 pub use std::process::ExitCode;
 
+pub use modoki_assets::Assets;
 // These shadow the derives of the same names in the glob below.
 pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
 pub use modoki_ecs::prelude::*;
@@ -15,6 +16,7 @@ pub use modoki_input::{Bindings, Input, Key, MouseButton, PadAxis, PadButton};
 pub use modoki_model::{Camera, Light, Renderable3DPrimitive, Shape};
 #[cfg(feature = "2d")]
 pub use modoki_paint::{Canvas2D, Renderable2D, Sprite};
+pub use modoki_scene::{Persistent, Prefab, SceneAssets, Scenes, SpawnPrefab};
 pub use modoki_transform::glam::{DQuat, DVec2, DVec3};
 pub use modoki_transform::{Poses, PosesMut, Transform};
 #[cfg(feature = "ui")]

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use modoki_assets::{FileError, FileErrorKind, FolderSource, Manifest};
-use modoki_scene::{Prefabs, SceneCatalog, UnknownScene};
+use modoki_assets::{Assets, EntryKind, FileError, FileErrorKind, FolderSource, Manifest};
+use modoki_ecs::World;
+use modoki_scene::{Scene, supply_scene};
 
 use crate::Error;
 use crate::config::Config;
@@ -15,7 +16,6 @@ const ASSET_FOLDERS: [&str; 2] = ["assets", "runtime/assets"];
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Project {
     pub(crate) config: Config,
-    pub(crate) scenes: SceneCatalog,
     pub(crate) folder: Option<PathBuf>,
     assets: Option<PathBuf>,
     /// Set if it was opened by way of one scene file.
@@ -63,9 +63,12 @@ impl Project {
             Err(error) if error.is_not_found() => Config::default(),
             read => read?,
         };
-        let assets = assets_in(folder).unwrap_or_else(|| folder.join(ASSET_FOLDERS[0]));
-        let (scenes, folder) = (SceneCatalog::scan(&assets), Some(folder.to_owned()));
-        Ok(Self { config, scenes, folder, assets: Some(assets), scene_file: None })
+        Ok(Self {
+            config,
+            folder: Some(folder.to_owned()),
+            assets: assets_in(folder),
+            scene_file: None,
+        })
     }
 
     /// The nearest project that is the folder `path`, or above it.
@@ -75,16 +78,16 @@ impl Project {
         real.ancestors().find(|above| is_project(above)).map(Self::in_folder).transpose()
     }
 
-    /// Its assets folder, and what is in that.
-    pub(crate) fn scan(&self) -> Option<(FolderSource, Manifest)> {
-        let source = FolderSource::new(self.assets.as_ref()?);
-        let manifest = Manifest::scan(&source);
-        Some((source, manifest))
+    /// Its assets folder.
+    pub(crate) fn source(&self) -> Option<FolderSource> {
+        self.assets.as_ref().map(FolderSource::new)
     }
 
-    /// Every prefab, and the errors of those that cannot be read.
-    pub(crate) fn prefabs(&self) -> (Prefabs, Vec<FileError>) {
-        self.scan().map(|(source, all)| Prefabs::read_all(&source, &all)).unwrap_or_default()
+    /// That, and what is in it.
+    pub(crate) fn scan(&self) -> Option<(FolderSource, Manifest)> {
+        let source = self.source()?;
+        let manifest = Manifest::scan(&source);
+        Some((source, manifest))
     }
 
     /// What the prefs of a project with no code are kept under.
@@ -94,42 +97,31 @@ impl Project {
         self.config.id.clone().or(name).unwrap_or_else(|| "untitled".to_owned())
     }
 
-    /// A scene file's path from the assets folder, or else its name. It is the same on every machine.
-    pub(crate) fn name_of(&self, file: &Path) -> String {
-        let real = |path: &Path| {
-            Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
-        };
-        let inside = self.assets.as_deref().and_then(|assets| {
-            let plain = file.strip_prefix(assets).ok().map(Path::to_owned);
-            plain.or_else(|| {
-                Some(real(file)?.strip_prefix(assets.canonicalize().ok()?).ok()?.to_owned())
-            })
-        });
-        let path = inside.unwrap_or_else(|| file.file_name().unwrap_or_default().into());
-        path.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/")
-    }
-
-    /// The first that there is of: the scene that the player `asked` for, the file that was
-    /// opened, the one that the game's code `prefers`, the config's, and `main`.
+    /// The name of the first that there is of: the scene that the player `asked` for, the file that
+    /// was opened, the one that the game's code `prefers`, and the config's.
     pub(crate) fn start_scene(
         &self,
+        world: &mut World,
         asked: Option<&str>,
         prefers: Option<&str>,
-    ) -> Result<&Path, UnknownScene> {
-        match (asked, &self.scene_file) {
-            (None, Some(file)) => Ok(file),
-            _ => {
-                let name = asked.or(prefers).or(self.config.start_scene.as_deref());
-                self.scenes.find(name.unwrap_or("main"))
-            }
-        }
+    ) -> Result<Option<String>, Error> {
+        let Some(file) = self.scene_file.as_deref().filter(|_| asked.is_none()) else {
+            return Ok(asked.or(prefers).or(self.config.start_scene.as_deref()).map(str::to_owned));
+        };
+        let listed = self.path_in_assets(file).zip(world.resource::<Assets>());
+        let entry = listed.as_ref().and_then(|(path, assets)| assets.manifest().at(path));
+        let guid = match entry.filter(|entry| entry.kind() == EntryKind::Scene) {
+            Some(entry) => entry.guid(),
+            None => supply_scene(world, Scene::read(file)?)?,
+        };
+        Ok(Some(guid.to_string()))
     }
 
-    /// Whether there is no scene, and nothing says that there should be.
-    pub(crate) fn is_sceneless(&self) -> bool {
-        self.scene_file.is_none()
-            && self.config.start_scene.is_none()
-            && self.scenes.paths().next().is_none()
+    fn path_in_assets(&self, file: &Path) -> Option<String> {
+        let folder = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
+        let inside = folder.strip_prefix(self.assets.as_ref()?.canonicalize().ok()?).ok()?;
+        let steps = inside.iter().chain(file.file_name()).map(|step| step.to_str());
+        Some(steps.collect::<Option<Vec<_>>>()?.join("/"))
     }
 }
 

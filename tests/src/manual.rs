@@ -15,6 +15,7 @@ pages! {
     Assets: "docs/assets.md",
     GameLogic: "docs/game-logic.md",
     Testing: "docs/testing.md",
+    Loading: "docs/loading.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }

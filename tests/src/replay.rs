@@ -24,7 +24,9 @@ fn a_game_played_in_a_window_replays_to_the_same_hash_at_every_tick() {
     display.xdotool(&format!("keyup d windowsize {window} 300 200 key f"));
     display.xdotool("key --delay 200 space space x");
     display.window("Forager: 2 berries, planned");
-    display.xdotool("key Escape");
+    display.xdotool("key p");
+    display.expect_pixel(60, 60, [0, 0, 255]);
+    display.xdotool("key --delay 100 space Escape");
     let played = game.finish(0);
     let dump: Json = serde_json::from_str(&played.stdout).unwrap();
     assert_contains(&read(&project, prefs), r#""visits": 5"#);
@@ -49,9 +51,14 @@ fn a_game_played_in_a_window_replays_to_the_same_hash_at_every_tick() {
     assert_eq!(Image::read_png(project.path("end.png")).unwrap().pixel(290, 2), [0, 255, 0, 255]);
     assert_contains(&read(&project, prefs), r#""visits": 5"#);
 
-    project.write("assets/scenes/main.scene.json", MEADOW.replace("120", "121"));
-    let changed = finish(&mut project.forager("--headless --replay run.jsonl"), 1);
-    assert_contains(&changed.stderr, "run.jsonl: the replay diverged at tick 1, in: Walker\n");
+    let swap = dump["journal"].as_array().unwrap().iter().find(|it| it["type"] == "@scene-swapped");
+    let first_in_wood = swap.unwrap()["tick"].as_u64().unwrap() + 1;
+    for (scene, tick) in [("wood", first_in_wood), ("main", 1)] {
+        let file = format!("assets/scenes/{scene}.scene.json");
+        project.write(&file, read(&project, &file).replace("120", "121"));
+        let changed = finish(&mut project.forager("--headless --replay run.jsonl"), 1);
+        assert_contains(&changed.stderr, &format!("diverged at tick {tick}, in: Walker\n"));
+    }
 }
 
 #[test]

@@ -34,6 +34,15 @@ fn a_window_stops_after_its_frames_and_writes_its_results() {
 }
 
 #[test]
+fn saving_the_scene_file_changes_the_running_game() {
+    let (display, project) = (Display::start(), project());
+    let _game = display.show(&mut project.modoki("run . --size 200x120"));
+    display.expect_pixel(60, 60, [255, 0, 0]);
+    project.write("assets/scenes/main.json", THREE_LAYERS.replace("16711680", "16777215"));
+    display.expect_pixel(60, 60, [255, 255, 255]);
+}
+
+#[test]
 fn the_config_sizes_the_window_and_grabs_the_cursor() {
     let (display, project) = (Display::start(), project());
     let config = r#"{ "window": { "width": 210, "height": 130, "vsync": false, "cursorGrab": "confined" } }"#;

@@ -7,9 +7,11 @@ use modoki_transform::Transform;
 use super::Anchor;
 use crate::collections::HashSet;
 use crate::expand::Expansion;
+use crate::loading::fetch_prefab;
 use crate::{Context, Prefab, Prefabs, check, spawn};
 
-/// Makes an instance of a prefab in the world's [`Prefabs`] resource.
+/// Makes an instance of a prefab in the world's [`Prefabs`] resource. With the
+/// [`ScenePlugin`](crate::ScenePlugin), one that is not there yet is loaded on the spot.
 ///
 /// ```
 /// use modoki_ecs::prelude::*;
@@ -111,6 +113,7 @@ fn instantiate(
     anchor: Anchor,
 ) -> Result<(), String> {
     let guid = guid.ok_or("`spawn_prefab` was not given the GUID of a prefab")?;
+    fetch_prefab(world, guid);
     let library = world.resource::<Prefabs>().cloned().unwrap_or_default();
     let prefab = library.get(guid).ok_or_else(|| format!("the prefab {guid} is not loaded"))?;
     let expansion =

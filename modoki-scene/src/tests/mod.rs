@@ -1,8 +1,8 @@
-mod catalog;
 mod checking;
 mod edits;
 mod fuzz;
 mod hierarchy;
+mod loading;
 mod merging;
 mod migration;
 mod prefabs;

@@ -80,12 +80,11 @@ fn check_project(documents: &Documents) -> Vec<Finding> {
     let config = project.folder.as_deref().unwrap_or(Path::new("")).join(CONFIG);
     let mut findings: Vec<_> =
         project.config.warnings.iter().map(|it| located(it, &config)).collect();
-    if let Some(Err(unknown)) =
-        project.config.start_scene.as_ref().map(|_| project.start_scene(None, None))
-    {
-        findings.push(Finding::warning(&config, format!("`content.scenes`: {unknown}"), ""));
-    }
     if let Some((source, manifest)) = &documents.assets {
+        let start = project.config.start_scene.as_ref();
+        if let Some(Err(unknown)) = start.map(|name| manifest.find(EntryKind::Scene, name)) {
+            findings.push(Finding::warning(&config, format!("`content.scenes`: {unknown}"), ""));
+        }
         findings.extend(manifest.warnings().iter().map(|it| located(it, &source.locate(""))));
     }
     findings

@@ -8,7 +8,8 @@ use clap::{Arg, ArgMatches, value_parser};
 use modoki_assets::{AssetSource, Entry, EntryKind, FolderSource, Manifest};
 use modoki_ecs::Registry;
 use modoki_frame::App;
-use modoki_scene::{Context, Prefabs};
+use modoki_scene::{Context, Prefabs, ScenePlugin};
+use modoki_tasks::Pool;
 
 use crate::launch::Launch;
 use crate::project::{CONFIG, Project};
@@ -55,6 +56,10 @@ impl Documents {
 
     pub(super) fn of(project: Project, game: Option<&Game>) -> Result<Self, Error> {
         let mut app = App::new();
+        if let Some(source) = project.source().filter(|_| game.is_some()) {
+            // A game's setup may look assets up.
+            app.add_plugin(ScenePlugin::new(source, Pool::inline()));
+        }
         app.add_plugin(EnginePlugin).insert_resource(project.config.bindings.clone());
         game.into_iter().for_each(|game| game.install(&mut app));
         let (registry, errors) = (app.world().registry().clone(), app.setup_errors().to_vec());

@@ -31,7 +31,7 @@ pub(crate) fn run(game: Option<&Game>, options: &RunOptions) -> Result<Ending, E
     let (mode, seed) = match &replay {
         Some(file) => (Mode::Replayed(&file.replay), 1),
         None if options.headless => (Mode::Headless(MemoryPrefs::default()), 1),
-        None => (Mode::Played, fresh_seed()),
+        None => (Mode::Played { is_recorded: options.record.is_some() }, fresh_seed()),
     };
     let (scene, seed) = (options.scene.as_deref(), options.seed.unwrap_or(seed));
     let launch = Launch { game, project: &project, scene, seed, size: options.size, mode };

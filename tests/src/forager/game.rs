@@ -51,6 +51,9 @@ fn listen(
     if input.raw_pressed(MouseButton::Left) {
         diary.clicked_at = input.mouse_position();
     }
+    if input.pressed("pause") {
+        actions.raise(Action::new("engine.loadScene").with_payload("wood"));
+    }
     for (button, action) in [("jump", "forage"), ("aim", "plan"), ("cancel", "engine.quit")] {
         if input.pressed(button) {
             actions.raise(action);
@@ -69,7 +72,10 @@ struct Trip {
 
 impl Manager for Trip {
     fn spec() -> ManagerSpec {
-        ManagerSpec::new("trip").action("forage", forage).action("plan", Self::plan)
+        ManagerSpec::new("trip")
+            .scope(Scope::Game)
+            .action("forage", forage)
+            .action("plan", Self::plan)
     }
 
     fn init(world: &mut World) -> Result<Self, Box<dyn Error>> {

@@ -48,7 +48,11 @@ impl Folder {
 
     /// A project for the forager, which is a game with code.
     pub(crate) fn for_forager() -> Self {
-        Self::with(&[("assets/scenes/main.scene.json", MEADOW)])
+        let wood = MEADOW.replace("16711680", "255");
+        Self::with(&[
+            ("assets/scenes/main.scene.json", MEADOW),
+            ("assets/scenes/wood.scene.json", &wood),
+        ])
     }
 
     pub(crate) fn forager(&self, arguments: &str) -> Command {
