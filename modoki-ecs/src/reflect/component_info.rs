@@ -2,6 +2,7 @@ use std::any::{Any, TypeId, type_name};
 use std::fmt;
 use std::sync::Arc;
 
+use super::value::key;
 use super::{Field, FieldInfo, Record, Reflect, ReflectError, Value, ValueError};
 use crate::storage::BoxedComponent;
 use crate::text::nearest;
@@ -234,7 +235,7 @@ impl ComponentInfo {
 
     fn record_of(&self, component: &dyn Any) -> Record {
         let entry = |(at, field): (usize, &FieldInfo)| {
-            (field.name.into(), self.0.typed.read(component, at, false))
+            (key(field.name), self.0.typed.read(component, at, false))
         };
         Record(self.fields().iter().enumerate().map(entry).collect())
     }
@@ -360,6 +361,16 @@ impl DynamicComponent {
     pub(crate) fn insert_into(self, world: &mut World, entity: Entity) -> Result<(), EntityError> {
         self.info.0.typed.insert(world, entity, self.value)
     }
+}
+
+/// Writes the field at this index of [`ComponentInfo::fields`], for a caller that has found it.
+#[inline]
+pub fn write_field_at(
+    component: &mut DynamicComponent,
+    field: usize,
+    value: &Value,
+) -> Result<(), ValueError> {
+    component.info.0.typed.write(&mut *component.value, field, value)
 }
 
 impl Clone for DynamicComponent {

@@ -168,8 +168,7 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
     }
 
     fn to_value(&self) -> Value {
-        Record(self.iter().map(|(key, item)| (key.clone().into(), item.to_value())).collect())
-            .into()
+        Record(self.iter().map(|(key, item)| (key.into(), item.to_value())).collect()).into()
     }
 
     fn from_value(value: &Value) -> Result<Self, ValueError> {

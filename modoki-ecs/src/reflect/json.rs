@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
 use super::{Record, Value};
@@ -48,22 +48,34 @@ impl fmt::Display for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
+        let mut value = Self::Null;
+        Fill(&mut value).deserialize(deserializer).map(|()| value)
     }
 }
 
-struct ValueVisitor;
+/// Reads a value into the place where it will stay. Returning it through each level of serde, and
+/// moving it from there, would take a fifth longer.
+struct Fill<'a>(&'a mut Value);
+
+impl<'de> DeserializeSeed<'de> for Fill<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
 
 macro_rules! visit_scalars {
     ($($method:ident: $Type:ty),*) => {$(
-        fn $method<E>(self, value: $Type) -> Result<Value, E> {
-            Ok(value.into())
+        fn $method<E>(self, value: $Type) -> Result<(), E> {
+            *self.0 = value.into();
+            Ok(())
         }
     )*};
 }
 
-impl<'de> Visitor<'de> for ValueVisitor {
-    type Value = Value;
+impl<'de> Visitor<'de> for Fill<'_> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
@@ -71,17 +83,47 @@ impl<'de> Visitor<'de> for ValueVisitor {
 
     visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str, visit_string: String);
 
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         let items = std::iter::from_fn(|| items.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Value::List)
+        *self.0 = Value::List(items.collect::<Result<_, _>>()?);
+        Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let entries = std::iter::from_fn(|| entries.next_entry::<String, Value>().transpose());
-        entries.collect::<Result<_, _>>().map(Value::Record)
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let mut record = Record::new();
+        while entries.next_key_seed(AddKey(&mut record))?.is_some() {
+            let last = record.0.len() - 1;
+            entries.next_value_seed(Fill(&mut record.0[last].1))?;
+        }
+        *self.0 = record.without_repeats().into();
+        Ok(())
+    }
+}
+
+struct AddKey<'a>(&'a mut Record);
+
+impl<'de> DeserializeSeed<'de> for AddKey<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for AddKey<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    #[inline]
+    fn visit_str<E>(self, key: &str) -> Result<(), E> {
+        self.0.0.push((key.into(), Value::Null));
+        Ok(())
     }
 }

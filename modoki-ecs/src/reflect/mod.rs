@@ -14,7 +14,7 @@ mod schema;
 mod value;
 
 pub use color::Color;
-pub use component_info::{ComponentInfo, ComponentKind, DynamicComponent};
+pub use component_info::{ComponentInfo, ComponentKind, DynamicComponent, write_field_at};
 pub use error::{ReflectError, ValueError};
 pub use field_info::{FieldInfo, FieldType};
 pub use field_value::FieldValue;
@@ -23,4 +23,4 @@ pub use registry::Registry;
 pub use schema::{
     Field, Reflect, Schema, choice_from_value, record_from_value, record_to_value, record_type,
 };
-pub use value::{Record, Value};
+pub use value::{Record, Value, prefetch_record};

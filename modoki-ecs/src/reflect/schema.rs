@@ -2,6 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use super::value::key;
 use super::{ComponentKind, FieldInfo, FieldType, FieldValue, Record, Value, ValueError};
 use crate::Component;
 
@@ -110,7 +111,7 @@ pub fn record_type<T: Default + 'static>(fields: &[Field<T>]) -> FieldType {
 
 /// Every field of `owner`.
 pub fn record_to_value<T: 'static>(owner: &T, fields: &[Field<T>]) -> Value {
-    Record(fields.iter().map(|field| (field.info.name.into(), field.read(owner))).collect()).into()
+    Record(fields.iter().map(|field| (key(field.info.name), field.read(owner))).collect()).into()
 }
 
 /// The default, with the fields that `value` has.

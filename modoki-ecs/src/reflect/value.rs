@@ -1,5 +1,9 @@
 use std::borrow::Cow;
 
+use compact_str::CompactString;
+
+use crate::collections::HashMap;
+
 /// A field's value as files spell it. It has the shapes of JSON, and serde reads and writes it.
 ///
 /// Numbers compare by value, so `Integer(1) == Number(1.0)`. `Display` gives compact JSON.
@@ -139,7 +143,17 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 ///
 /// Lookup is a search, which suits the few keys of a component.
 #[derive(Clone, Debug, Default)]
-pub struct Record(pub(super) Vec<(Cow<'static, str>, Value)>);
+pub struct Record(pub(super) Vec<(Key, Value)>);
+
+/// Up to 24 bytes are held inline, so reading a file allocates for hardly any of its keys.
+pub(super) type Key = CompactString;
+
+pub(super) fn key(text: impl Into<Cow<'static, str>>) -> Key {
+    match text.into() {
+        Cow::Borrowed(text) => Key::const_new(text),
+        Cow::Owned(text) => text.into(),
+    }
+}
 
 impl Record {
     /// An empty record.
@@ -158,11 +172,13 @@ impl Record {
     }
 
     /// The value for `key`.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.position(key).map(|at| &self.0[at].1)
     }
 
     /// The value for `key`, for writing.
+    #[inline]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
         self.position(key).map(|at| &mut self.0[at].1)
     }
@@ -173,7 +189,7 @@ impl Record {
         key: impl Into<Cow<'static, str>>,
         value: impl Into<Value>,
     ) -> Option<Value> {
-        let (key, value) = (key.into(), value.into());
+        let (key, value) = (self::key(key), value.into());
         match self.get_mut(&key) {
             Some(present) => return Some(std::mem::replace(present, value)),
             None => self.0.push((key, value)),
@@ -201,38 +217,54 @@ impl Record {
         self.0.iter_mut().map(|(key, value)| (&**key, value))
     }
 
+    #[inline]
     fn position(&self, key: &str) -> Option<usize> {
         self.0.iter().position(|(candidate, _)| candidate == key)
     }
 }
 
+/// Starts loading a record's keys and values, but not what those point to.
+#[inline]
+pub fn prefetch_record(record: &Record) {
+    crate::prefetch::prefetch(record.0.as_ptr(), record.len().min(8));
+}
+
 impl PartialEq for Record {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
+        // Keys that are in the same order need no search.
+        let is_matched = |((key, value), (beside, theirs)): (&(Key, Value), &(Key, Value))| {
+            if key == beside { value == theirs } else { other.get(key) == Some(value) }
+        };
+        self.len() == other.len() && self.0.iter().zip(&other.0).all(is_matched)
     }
 }
 
 /// Of values with one key, the last is kept, in the place of the first.
 impl<K: Into<Cow<'static, str>>, V: Into<Value>> FromIterator<(K, V)> for Record {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        /// Above this many keys, searching for each would let a file take quadratic time.
-        const FEW: usize = 64;
-        let mut record = Self::new();
-        let mut places = std::collections::BTreeMap::new();
-        for (key, value) in entries {
-            if record.len() < FEW {
-                record.insert(key, value);
-                continue;
-            }
-            if places.is_empty() {
-                places.extend(record.0.iter().map(|(key, _)| key.clone()).zip(0..));
-            }
-            let key = key.into();
-            match *places.entry(key.clone()).or_insert(record.len()) {
-                place if place == record.len() => record.0.push((key, value.into())),
-                place => record.0[place].1 = value.into(),
+        let entries = entries.into_iter().map(|(name, value)| (key(name), value.into()));
+        Self(entries.collect()).without_repeats()
+    }
+}
+
+impl Record {
+    #[inline]
+    pub(super) fn without_repeats(self) -> Self {
+        /// Above this many keys, comparing each pair would let a file take quadratic time.
+        const FEW: usize = 16;
+        let is_repeat = |at: usize| self.0[..at].iter().any(|(key, _)| *key == self.0[at].0);
+        if self.len() <= FEW && !(1..self.len()).any(is_repeat) { self } else { self.joined() }
+    }
+
+    #[cold]
+    fn joined(self) -> Self {
+        let (mut joined, mut places) = (Vec::with_capacity(self.len()), HashMap::default());
+        for (key, value) in self.0 {
+            match *places.entry(key.clone()).or_insert(joined.len()) {
+                place if place == joined.len() => joined.push((key, value)),
+                place => joined[place].1 = value,
             }
         }
-        record
+        Self(joined)
     }
 }
