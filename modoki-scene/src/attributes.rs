@@ -1,6 +1,6 @@
 //! `EntityAttributes`: how files spell what a world keeps in its hierarchy.
 
-use modoki_ecs::{Entity, EntityError, FieldValue, Guid, Record, Value, ValueError, World};
+use modoki_ecs::{Entity, FieldValue, Guid, Record, Value, ValueError, World};
 
 pub(crate) const ATTRIBUTES: &str = "EntityAttributes";
 
@@ -24,6 +24,8 @@ pub(crate) struct Attributes<'a> {
     pub(crate) is_off: bool,
     pub(crate) sort_order: f64,
     pub(crate) editor_folder: &'a str,
+    /// Some field is unknown, or of the wrong type.
+    pub(crate) is_flawed: bool,
 }
 
 impl<'a> Attributes<'a> {
@@ -36,20 +38,14 @@ impl<'a> Attributes<'a> {
                 ("name", Value::Text(name)) => attributes.name = name,
                 ("isActive", Value::Bool(is_on)) => attributes.is_off = !is_on,
                 ("editorFolder", Value::Text(folder)) => attributes.editor_folder = folder,
-                ("sortOrder", _) => {
-                    attributes.sort_order = value.as_f64().unwrap_or(attributes.sort_order);
+                ("sortOrder", Value::Integer(_) | Value::Number(_)) => {
+                    attributes.sort_order = value.as_f64().unwrap_or_default();
                 }
-                _ => {}
+                ("layer" | "sourceScene", Value::Text(_)) | ("guid" | "parentId", _) => {}
+                _ => attributes.is_flawed = true,
             }
         }
         attributes
-    }
-
-    pub(crate) fn give_to(self, world: &mut World, entity: Entity) -> Result<(), EntityError> {
-        world.set_name(entity, self.name)?;
-        world.set_sort_order(entity, self.sort_order)?;
-        world.set_editor_folder(entity, self.editor_folder)?;
-        world.set_active(entity, !self.is_off)
     }
 }
 

@@ -1,11 +1,13 @@
 //! Turns an expanded document into entities, through the world's registry.
 
+use modoki_ecs::__private::{prefetch_record, write_field_at};
 use modoki_ecs::{
     ComponentInfo, ComponentKind, DynamicComponent, Entity, EntityError, Record, Registry, Value,
     World,
 };
 
 use crate::PrefabInstance;
+use crate::attributes::Attributes;
 use crate::expand::Expansion;
 
 pub(crate) struct Spawned {
@@ -27,10 +29,12 @@ pub(crate) fn spawn(expansion: &Expansion<'_>, world: &mut World, root: Option<E
         resources: Vec::new(),
         is_flawed: false,
     };
-    let outer = root.and_then(|root| world.parent(root));
     let mut entities = vec![None; expansion.nodes.len()];
+    let mut names = Vec::with_capacity(expansion.order.len());
+    let outer = root.and_then(|root| world.parent(root));
     // Parents first and siblings in order, so the result does not depend on the file's order.
-    for &node in &expansion.order {
+    for (at, &node) in expansion.order.iter().enumerate() {
+        prefetch_after(expansion, at);
         builder.build(node);
         let components = builder.components.drain(..);
         let entity = match root.filter(|_| node == 0) {
@@ -41,23 +45,41 @@ pub(crate) fn spawn(expansion: &Expansion<'_>, world: &mut World, root: Option<E
             None => world.spawn_dynamic(components),
         };
         entities[node] = Some(entity);
+        let attributes = expansion.attributes(node);
+        builder.is_flawed |= attributes.is_flawed;
+        names.push((entity, attributes.name));
         let parent = expansion.parents[node].map_or(outer, |parent| entities[parent]);
-        if let Err(error) = identify(world, entity, expansion, node, parent) {
-            world.warn(format!("{}: {error}", expansion.document.path.display()));
-        }
+        place(world, entity, attributes, parent).expect(NEW);
     }
+    // In loops of their own, several look-ups in each index can wait for memory at once.
+    for (&(entity, _), &node) in names.iter().zip(&expansion.order) {
+        world.set_guid(entity, expansion.nodes[node].guid).expect(NEW);
+    }
+    names.into_iter().for_each(|(entity, name)| world.set_name(entity, name).expect(NEW));
     Spawned { entities, is_flawed: builder.is_flawed }
 }
 
-fn identify(
+/// Starts loading the nodes that follow this place in the order. Each node's set of components is a
+/// block of its own on the heap, and so is each component.
+fn prefetch_after(expansion: &Expansion<'_>, place: usize) {
+    let traits =
+        |steps: usize| Some(&expansion.nodes[*expansion.order.get(place + steps)?].source.traits);
+    traits(6).into_iter().for_each(prefetch_record);
+    let components = traits(3).into_iter().flat_map(Record::iter);
+    components.filter_map(|(_, component)| component.as_record()).for_each(prefetch_record);
+}
+
+const NEW: &str = "the entity and its parent have just been spawned";
+
+fn place(
     world: &mut World,
     entity: Entity,
-    expansion: &Expansion<'_>,
-    node: usize,
+    attributes: Attributes<'_>,
     parent: Option<Entity>,
 ) -> Result<(), EntityError> {
-    expansion.attributes(node).give_to(world, entity)?;
-    world.set_guid(entity, expansion.nodes[node].guid)?;
+    world.set_sort_order(entity, attributes.sort_order)?;
+    world.set_editor_folder(entity, attributes.editor_folder)?;
+    world.set_active(entity, !attributes.is_off)?;
     world.set_parent(entity, parent)
 }
 
@@ -136,15 +158,23 @@ pub(crate) fn is_hidden(present: &str, written: &str, siblings: &Record) -> bool
     present != written && siblings.get(present).is_some()
 }
 
+/// Most names are too short to be worth a call to `memcmp`.
+fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+}
+
 /// Says whether every field was known and valid.
 fn write(component: &mut DynamicComponent, info: &ComponentInfo, fields: &Record) -> bool {
     let mut is_whole = true;
     for (key, value) in fields.iter() {
-        let field = info.field(key).filter(|field| !is_hidden(field.name, key, fields));
+        let known = info.fields();
+        let at = known.iter().position(|field| is_same(field.name, key)).or_else(|| {
+            known.iter().position(|it| it.answers_to(key) && fields.get(it.name).is_none())
+        });
         let is_nested = matches!(value, Value::List(_) | Value::Record(_));
-        is_whole &= field.is_some_and(|field| {
-            component.write(key, value).is_ok()
-                && (!is_nested || field.field_type.unknown_keys(value).is_empty())
+        is_whole &= at.is_some_and(|at| {
+            write_field_at(component, at, value).is_ok()
+                && (!is_nested || known[at].field_type.unknown_keys(value).is_empty())
         });
     }
     is_whole

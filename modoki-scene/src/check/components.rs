@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
         for (name, written) in traits.iter() {
             if name == ATTRIBUTES {
                 self.attributes(subject, written);
-            } else if self.depth == Depth::Structure || name == PrefabInstance::NAME {
+            } else if name == PrefabInstance::NAME {
                 continue;
             } else if let Some(info) = registry.get(name) {
                 if is_hidden(info.name(), name, traits) {

@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
             let subject = Subject { at, entry, member: &[] };
             checker.entry_keys(subject);
             checker.instance(subject);
-            for (member, traits) in entry.trait_sets() {
+            for (member, traits) in entry.trait_sets().filter(|_| depth >= Depth::Components) {
                 checker.traits(Subject { member, ..subject }, traits);
             }
         }

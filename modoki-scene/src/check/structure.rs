@@ -12,8 +12,8 @@ impl Checker<'_> {
     pub(super) fn prefab_cycles(&mut self) {
         let (expansion, prefabs) = (self.expansion, self.context.prefabs);
         let Some(own) = expansion.document.id() else { return };
-        let closing = expansion.budget.cycles.iter().filter(|(_, inner)| *inner == own);
-        let Some(&(outer, _)) = closing.min() else { return };
+        let closing = expansion.budget.cycles.iter().find(|(_, inner)| *inner == own);
+        let Some(&(outer, _)) = closing else { return };
         let through = match prefabs.get(outer).filter(|_| outer != own) {
             Some(outer) => format!(", through {}", outer.path().display()),
             None => String::new(),

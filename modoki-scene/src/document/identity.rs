@@ -3,56 +3,24 @@
 use modoki_ecs::{Guid, Value};
 
 use super::{Address, Document, Entry, Id, Kind, Parent};
+use crate::Finding;
 use crate::attributes::ATTRIBUTES;
 use crate::collections::HashMap;
-use crate::{Finding, MAX_ENTITIES};
 
 /// What cannot be settled until every entry has been read.
 #[derive(Default)]
 pub(super) struct Identities {
-    /// Entries with no id, or with one that is taken. Each has its rank among the nodes that were
-    /// added to one instance, which is 0 for the instance itself.
-    unnamed: Vec<(usize, usize)>,
     /// Added nodes, with the index and the member of what they are written in.
     pub(super) nested: Vec<(usize, usize, Address)>,
     /// The numeric `id` of older scenes, with the entry that has it.
     pub(super) numbers: Vec<(i128, usize)>,
-    /// The index of the last entry that was not an added node.
-    pub(super) last_outermost: usize,
 }
 
 impl Identities {
-    /// Adds `entry` to the document, under the id that the file gives it if that is free.
-    pub(super) fn admit(
-        &mut self,
-        document: &mut Document,
-        mut entry: Entry,
-        wanted: Option<Id>,
-    ) -> Result<usize, String> {
-        let at = document.entries.len();
-        if at == MAX_ENTITIES {
-            return Err(format!("it has more entities than the limit of {MAX_ENTITIES}"));
-        }
-        match wanted.map(|id| (id, *document.index.entry(id).or_insert(at))) {
-            Some((id, first)) if first == at => entry.id = id,
-            taken => {
-                self.unnamed.push((at, at - self.last_outermost));
-                (entry.place, entry.is_unidentified) = (Some(at as u32), true);
-                if let Some((id, first)) = taken {
-                    entry.id = id;
-                    document.repairs.push(duplicate(document, &entry, &document.entries[first]));
-                    entry.keys.remove("guid");
-                }
-            }
-        }
-        document.entries.push(entry);
-        Ok(at)
-    }
-
     pub(super) fn settle(self, document: &mut Document) {
         let seed = seed(document);
         // Last, so that a derived id never takes one that the file gives.
-        for (at, rank) in self.unnamed {
+        for (at, rank) in index_given_ids(document) {
             let position = document.entries[at].position.unwrap_or_default();
             let mut guid = Guid::derive(&match rank {
                 0 => format!("{seed}|entity:{position}"),
@@ -90,6 +58,32 @@ impl Identities {
             }
         }
     }
+}
+
+/// Returns the entries that have no id, or one that is taken. Each has its rank among the nodes
+/// that were added to one instance, which is 0 for the instance itself.
+fn index_given_ids(document: &mut Document) -> Vec<(usize, usize)> {
+    document.index.reserve(document.entries.len());
+    let (mut unidentified, mut outermost) = (Vec::new(), 0);
+    for at in 0..document.entries.len() {
+        let entry = &document.entries[at];
+        if entry.position != document.entries[outermost].position {
+            outermost = at;
+        }
+        if !entry.is_unidentified {
+            match *document.index.entry(entry.id).or_insert(at) {
+                first if first == at => continue,
+                first => {
+                    document.repairs.push(duplicate(document, entry, &document.entries[first]))
+                }
+            }
+            document.entries[at].keys.remove("guid");
+        }
+        let entry = &mut document.entries[at];
+        (entry.place, entry.is_unidentified) = (Some(at as u32), true);
+        unidentified.push((at, at - outermost));
+    }
+    unidentified
 }
 
 fn duplicate(document: &Document, entry: &Entry, first: &Entry) -> Finding {

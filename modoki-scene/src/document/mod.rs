@@ -6,6 +6,7 @@ mod migrate;
 mod read;
 mod read_instance;
 pub(crate) mod record;
+mod stream;
 
 use std::path::PathBuf;
 
@@ -38,6 +39,9 @@ pub(crate) struct Document {
     /// In no meaningful order, except that a prefab's root is first.
     entries: Vec<Entry>,
     index: HashMap<Id, usize>,
+    /// Each entry's own `sortOrder`, noted while it was being read, which spares loading a pass over
+    /// all the components. Any change to the entries empties it.
+    sort_orders: Vec<f64>,
     /// What reading had to put right. Every other finding follows from the entries.
     pub(crate) repairs: Vec<Finding>,
     /// Its lights still have the rotations of the original's version 9.
@@ -53,6 +57,7 @@ impl Document {
             keys: Record::new(),
             entries: Vec::new(),
             index: HashMap::default(),
+            sort_orders: Vec::new(),
             repairs: Vec::new(),
             has_old_aim: false,
         }
@@ -75,7 +80,16 @@ impl Document {
 
     /// The caller must leave their ids alone.
     pub(crate) fn entries_mut(&mut self) -> &mut [Entry] {
+        self.sort_orders.clear();
         &mut self.entries
+    }
+
+    /// The entry's own `sortOrder`. An instance may have another from its prefab.
+    pub(crate) fn sort_order(&self, at: usize) -> f64 {
+        self.sort_orders
+            .get(at)
+            .copied()
+            .unwrap_or_else(|| self.entries[at].attributes().sort_order)
     }
 
     pub(crate) fn index_of(&self, id: Id) -> Option<usize> {
@@ -87,11 +101,12 @@ impl Document {
     }
 
     pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut Entry> {
-        self.index_of(id).map(|at| &mut self.entries[at])
+        self.index_of(id).map(|at| &mut self.entries_mut()[at])
     }
 
     /// Adds an entry, and returns the one with its id that it replaces.
     pub(crate) fn put(&mut self, entry: Entry) -> Option<Entry> {
+        self.sort_orders.clear();
         let at = *self.index.entry(entry.id).or_insert(self.entries.len());
         match self.entries.get_mut(at) {
             Some(present) => return Some(std::mem::replace(present, entry)),
@@ -102,6 +117,7 @@ impl Document {
 
     pub(crate) fn take(&mut self, id: Id) -> Option<Entry> {
         let at = self.index.remove(&id)?;
+        self.sort_orders.clear();
         let entry = self.entries.swap_remove(at);
         if let Some(moved) = self.entries.get(at) {
             self.index.insert(moved.id, at);
@@ -111,7 +127,7 @@ impl Document {
 
     /// Makes the entry at `at` a prefab's root.
     fn move_to_front(&mut self, at: usize) {
-        self.entries.swap(0, at);
+        self.entries_mut().swap(0, at);
         self.index.extend([0, at].map(|at| (self.entries[at].id, at)));
     }
 

@@ -1,6 +1,6 @@
 //! From a file's JSON to a document. What is understood is taken out, and the rest stays as it is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use modoki_assets::{FileError, parse_json};
 use modoki_ecs::{Guid, Record, Value, ValueError};
@@ -8,6 +8,7 @@ use modoki_ecs::{Guid, Record, Value, ValueError};
 use super::identity::{Identities, stand_in};
 use super::read_instance::{self, address, local_id};
 use super::record::displace;
+use super::stream::Streamed;
 use super::{Address, Document, Entry, Id, Kind, Parent, migrate};
 use crate::attributes::ATTRIBUTES;
 use crate::{Finding, MAX_ENTITIES, SceneFormat};
@@ -19,21 +20,26 @@ impl Document {
         bytes: &[u8],
         expected: Option<Kind>,
     ) -> Result<Self, FileError> {
-        read(path, parse_json(path, bytes)?, expected)
+        let streamed = parse_json::<Streamed>(path, bytes).ok();
+        let read = match streamed.and_then(|streamed| streamed.confirmed(expected)) {
+            Some(read) => Ok(read),
+            None => read_whole(parse_json(path, bytes)?, expected),
+        };
+        read.and_then(|(keys, reader)| reader.finish(path, keys))
             .map_err(|message| FileError::content(path, message))
     }
 }
 
-fn read(path: &Path, json: Value, expected: Option<Kind>) -> Result<Document, String> {
+/// The way for a file whose version follows its entities, and for saying why one is refused.
+fn read_whole(json: Value, expected: Option<Kind>) -> Result<(Record, Reader), String> {
     let Value::Record(mut keys) = json else {
         let kind = expected.map_or("scene or prefab", Kind::name);
         let expected = format_args!("a {kind}, which is a JSON object");
         return Err(ValueError::new(expected, &json).to_string());
     };
-    let first = keys.get("entities").and_then(|entries| entries.get("0"));
-    let has_rows = keys.get("rootLocalId").or(first.and_then(|it| it.get("localId"))).is_some();
-    let kind = expected.unwrap_or(if has_rows { Kind::Prefab } else { Kind::Scene });
-    if has_rows && kind == Kind::Scene {
+    let told = kind_told_by(&keys, keys.get("entities").and_then(|entries| entries.get("0")));
+    let kind = expected.unwrap_or(told);
+    if (kind, told) == (Kind::Scene, Kind::Prefab) {
         return Err("this is a prefab, not a scene".to_owned());
     }
     let (entries, format) = match (take_entries(&mut keys, kind), SceneFormat::of(&keys, kind)) {
@@ -41,36 +47,20 @@ fn read(path: &Path, json: Value, expected: Option<Kind>) -> Result<Document, St
         (_, Err(refusal)) if keys.get("formatVersion").is_some() => return Err(refusal),
         (entries, format) => (entries?, format?),
     };
-    keys.remove(if format.is_native() { "formatVersion" } else { "version" });
+    let mut reader = Reader::new(kind, format);
+    entries.into_iter().for_each(|entry| reader.push(entry));
+    Ok((keys, reader))
+}
 
-    let mut document = Document::new(kind, path.to_owned());
-    document.has_old_aim = kind == Kind::Scene && format.predates(10);
-    (document.format, document.keys) = (format, keys);
-    document.entries.reserve(entries.len());
-    document.index.reserve(entries.len());
-    let mut reader = Reader { document, identities: Identities::default() };
-    for (position, entry) in (0..).zip(entries) {
-        let Value::Record(mut keys) = entry else {
-            return Err(format!("entities[{position}]: {}", ValueError::new("an object", &entry)));
-        };
-        migrate::entry(&mut keys, format, kind);
-        reader.identities.last_outermost = reader.document.entries.len();
-        reader.entry(keys, position, None)?;
-    }
-    let Reader { mut document, identities } = reader;
-    identities.settle(&mut document);
-    if kind == Kind::Prefab {
-        choose_root(&mut document)?;
-    }
-    Ok(document)
+/// `first` is the first of the file's entries.
+pub(super) fn kind_told_by(keys: &Record, first: Option<&Value>) -> Kind {
+    let row_key = keys.get("rootLocalId").or(first.and_then(|entry| entry.get("localId")));
+    row_key.map_or(Kind::Scene, |_| Kind::Prefab)
 }
 
 fn take_entries(keys: &mut Record, kind: Kind) -> Result<Vec<Value>, String> {
     match keys.remove("entities") {
-        Some(Value::List(entries)) if entries.len() <= MAX_ENTITIES => Ok(entries),
-        Some(Value::List(entries)) => {
-            Err(format!("it has {} entities, and the limit is {MAX_ENTITIES}", entries.len()))
-        }
+        Some(Value::List(entries)) => Ok(entries),
         Some(other) => Err(format!("`entities`: {}", ValueError::new("a list", &other))),
         None => Err(format!("it has no `entities` list, so it is not a {}", kind.name())),
     }
@@ -95,12 +85,52 @@ fn choose_root(document: &mut Document) -> Result<(), String> {
     Ok(())
 }
 
-struct Reader {
-    document: Document,
+/// Takes a file's entries one by one.
+pub(super) struct Reader {
+    pub(super) document: Document,
     identities: Identities,
+    position: u32,
+    /// Why the file cannot load. No more entries are taken after it.
+    pub(super) refusal: Option<String>,
 }
 
 impl Reader {
+    pub(super) fn new(kind: Kind, format: SceneFormat) -> Self {
+        let mut document = Document::new(kind, PathBuf::new());
+        document.format = format;
+        document.has_old_aim = kind == Kind::Scene && format.predates(10);
+        Self { document, identities: Identities::default(), position: 0, refusal: None }
+    }
+
+    pub(super) fn push(&mut self, entry: Value) {
+        let position = self.position;
+        self.position += 1;
+        match entry {
+            _ if self.refusal.is_some() => {}
+            Value::Record(mut keys) => {
+                migrate::entry(&mut keys, self.document.format, self.document.kind);
+                self.refusal = self.entry(keys, position, None).err();
+            }
+            other => {
+                let error = ValueError::new("an object", &other);
+                self.refusal = Some(format!("entities[{position}]: {error}"));
+            }
+        }
+    }
+
+    /// `keys` are those of the file's top level.
+    fn finish(self, path: &Path, mut keys: Record) -> Result<Document, String> {
+        let Self { mut document, identities, refusal, .. } = self;
+        refusal.map_or(Ok(()), Err)?;
+        keys.remove(if document.format.is_native() { "formatVersion" } else { "version" });
+        (document.path, document.keys) = (path.to_owned(), keys);
+        identities.settle(&mut document);
+        if document.kind == Kind::Prefab {
+            choose_root(&mut document)?;
+        }
+        Ok(document)
+    }
+
     /// `host` is the entry and the member that an added node is written in. Nodes nest only as
     /// deep as the parser lets JSON.
     fn entry(
@@ -111,6 +141,9 @@ impl Reader {
     ) -> Result<(), String> {
         let (kind, format) = (self.document.kind, self.document.format);
         let at = self.document.entries.len();
+        if at == MAX_ENTITIES {
+            return Err(format!("it has more entities than the limit of {MAX_ENTITIES}"));
+        }
         let mut entry = Entry::new(Id::Local(0));
         entry.traits = take_traits(&mut keys);
         let number = keys.get("id").and_then(Value::as_integer).filter(|_| kind == Kind::Scene);
@@ -133,7 +166,9 @@ impl Reader {
         if entry.keys.is_empty() {
             entry.keys = Record::new();
         }
-        self.identities.admit(&mut self.document, entry, id)?;
+        (entry.id, entry.is_unidentified) = (id.unwrap_or(entry.id), id.is_none());
+        self.document.sort_orders.push(entry.attributes().sort_order);
+        self.document.entries.push(entry);
         self.identities.nested.extend(host.map(|(host, member)| (at, host, member)));
 
         let children = children.into_iter().flatten().map(|node| (Address::new(), node));

@@ -39,7 +39,9 @@ pub(super) fn duplicate(
         guids.get(&node).copied().or_else(of_member)
     };
 
-    let mut plan = Plan { created: tops.iter().map(|top| guids[top]).collect(), ..Plan::default() };
+    // A member that is beside its instance's root is a top, and yet comes along with that.
+    let created = tops.iter().filter_map(|top| guids.get(top).copied()).collect();
+    let mut plan = Plan { created, ..Plan::default() };
     let mut finisher = Finisher::new(expansion);
     let (tops, mut ties) = (tops.into_iter().collect::<HashSet<_>>(), 0..);
     for node in copied {

@@ -1,5 +1,7 @@
 //! From targets to nodes.
 
+use std::collections::BTreeMap;
+
 use modoki_ecs::__private::{did_you_mean, nearest};
 
 use super::EditErrorKind::{Ambiguous, NotFound};
@@ -71,7 +73,7 @@ impl<'a> Finder<'a> {
 }
 
 fn names<'a>(expansion: &Expansion<'a>) -> HashMap<&'a str, (usize, usize)> {
-    let (mut names, mut labels) = (HashMap::default(), HashMap::default());
+    let (mut names, mut labels) = (HashMap::default(), BTreeMap::new());
     for &node in &expansion.order {
         names.entry(expansion.attributes(node).name).or_insert((node, 0)).1 += 1;
         if let Some(label) = expansion.entry_of(node).label().filter(|_| expansion.is_entry(node)) {

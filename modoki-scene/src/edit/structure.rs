@@ -1,5 +1,7 @@
 //! Adding, removing and moving entities.
 
+use std::collections::BTreeMap;
+
 use modoki_ecs::{Guid, Record, Value};
 use modoki_transform::glam::DAffine3;
 
@@ -97,7 +99,7 @@ pub(super) fn remove_nodes(expansion: &Expansion<'_>, tops: &[usize]) -> Plan {
     let gone = below(expansion, tops);
     let guids: HashSet<Guid> = gone.iter().map(|&node| expansion.nodes[node].guid).collect();
     let is_gone = |node: usize| guids.contains(&expansion.nodes[node].guid);
-    let mut instances: HashMap<usize, Entry> = HashMap::default();
+    let mut instances: BTreeMap<usize, Entry> = BTreeMap::new();
     for &member in tops.iter().filter(|&&node| !is_gone(expansion.nodes[node].entry)) {
         let entry = instances.entry(expansion.nodes[member].entry);
         if let Some(instance) =

@@ -1,10 +1,12 @@
 //! Counts what a document would expand to, without expanding it. Each prefab is visited once, so
 //! one that doubles at every level is refused at once.
 
+use std::collections::BTreeSet;
+
 use modoki_assets::FileError;
 use modoki_ecs::Guid;
 
-use crate::collections::{HashMap, HashSet};
+use crate::collections::HashMap;
 use crate::document::{Document, Kind};
 use crate::{EntityLabel, MAX_ENTITIES, MAX_NESTING, Prefabs};
 
@@ -15,7 +17,7 @@ pub(crate) struct Budget {
     /// The prefabs that are reached, each after those that it contains.
     pub(crate) prefabs: Vec<Guid>,
     /// Each prefab that leads back to one that contains it, with that one. It is not followed.
-    pub(crate) cycles: HashSet<(Guid, Guid)>,
+    pub(crate) cycles: BTreeSet<(Guid, Guid)>,
 }
 
 #[derive(Clone, Copy)]

@@ -53,9 +53,12 @@ impl<'a> Unfolded<'a> {
             nodes[node].is_removed |= nodes[root].is_removed;
         }
 
-        let families = Families::new(&parents, |at| {
-            (ordinal(nodes[at].attributes(&layers, &frames).sort_order), nodes[at].tie_break())
-        });
+        let sort_order = |(at, node): (usize, &Node<'_>)| match node.frame {
+            None => ordinal(document.sort_order(at)),
+            Some(_) => ordinal(node.attributes(&layers, &frames).sort_order),
+        };
+        let sort_orders: Vec<i64> = nodes.iter().enumerate().map(sort_order).collect();
+        let families = Families::new(&parents, |at| (sort_orders[at], nodes[at].tie_break()));
         let order = families.depth_first(families.children(None), |at| !nodes[at].is_removed);
         if order.len() < nodes.len() {
             nodes.iter_mut().for_each(|node| node.is_removed = true);

@@ -1,5 +1,7 @@
 //! Makes one id mean one entity on all three sides, where the files' own ids do not.
 
+use std::collections::BTreeMap;
+
 use modoki_ecs::Guid;
 
 use super::fields::Same;
@@ -19,7 +21,7 @@ pub(super) fn match_unidentified(base: &Document, side: &mut Document, name_of_s
     if own.is_empty() || side.kind == Kind::Prefab {
         return;
     }
-    let mut unclaimed: HashMap<&str, Vec<&Entry>> = HashMap::default();
+    let mut unclaimed: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
     for entry in unidentified(base).into_iter().rev().map(|at| &base.entries()[at]) {
         if side.get(entry.id).is_none_or(|it| it.is_unidentified) {
             unclaimed.entry(entry.attributes().name).or_default().push(entry);

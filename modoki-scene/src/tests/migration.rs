@@ -1,5 +1,6 @@
 use modoki_transform::Poses;
 use modoki_transform::glam::DVec3;
+use modoki_transform::math::{cos, sin};
 
 use super::*;
 
@@ -44,6 +45,11 @@ fn an_instances_edits_are_migrated_too() {
     }
 }
 
+/// Where the original aimed a light with these angles.
+pub(super) fn old_aim(rx: f64, ry: f64) -> DVec3 {
+    DVec3::new(-sin(ry) * cos(rx), sin(rx), -cos(ry) * cos(rx))
+}
+
 fn lit(version: u32) -> (World, Vec<Entity>) {
     let mut entries =
         [entry("rig", 1, 0), entry("sun", 2, 0), entry("spot", 3, 1), entry("bulb", 4, 3)];
@@ -66,7 +72,7 @@ fn old_lights_keep_their_direction_and_their_children_their_place() {
     let ((old, entities), (untouched, same)) = (lit(9), lit(10));
     for light in [1, 2] {
         let DVec3 { x, y, .. } = untouched.world_pose(same[light]).unwrap().rotation;
-        let aim = DVec3::new(-y.sin() * x.cos(), x.sin(), -y.cos() * x.cos());
+        let aim = old_aim(x, y);
         assert!(!untouched.world_pose(same[light]).unwrap().forward().abs_diff_eq(aim, 0.01));
         assert!(old.world_pose(entities[light]).unwrap().forward().abs_diff_eq(aim, 1e-12));
     }

@@ -182,7 +182,8 @@ proptest! {
             for (place, guid) in guids_in(scene, project).iter().enumerate() {
                 text = text.replace(&guid.to_string(), &format!("#{place}"));
             }
-            text
+            // What is left is a reference that leads nowhere.
+            text.split('"').filter(|piece| piece.parse::<Guid>().is_err()).collect::<String>()
         };
         let (before, target) = (shape(&scene, &project), *chosen.get(&guids));
         let outcome = match extracts {

@@ -157,10 +157,10 @@ fn an_old_light_in_a_prefab_is_aimed_by_an_override() {
     let project =
         Project::with(&[prefab(1, json!([row(1, "Post", 0, json!({})), row(2, "Lamp", 1, lamp)]))]);
     let scene = parse(&json!({ "version": 9, "entities": [instance(2, 1, json!({}))] })).unwrap();
-    let aim = [-0.4_f64.sin() * 0.9_f64.cos(), -0.9_f64.sin(), -0.4_f64.cos() * 0.9_f64.cos()];
+    let aim = super::migration::old_aim(-0.9, 0.4);
     for scene in [&scene, &project.reloaded(&scene)] {
         let forward = get::<Transform>(&project.spawn(scene), member(2, "2")).forward();
-        assert!(forward.abs_diff_eq(aim.into(), 1e-12), "{forward}");
+        assert!(forward.abs_diff_eq(aim, 1e-12), "{forward}");
     }
 }
 
