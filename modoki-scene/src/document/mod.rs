@@ -63,6 +63,13 @@ impl Document {
         }
     }
 
+    /// A scene with nothing else in it, so that one instance can be expanded alone.
+    pub(crate) fn of_entry(entry: Entry) -> Self {
+        let mut alone = Self::new(Kind::Scene, "the scene".into());
+        alone.put(entry);
+        alone
+    }
+
     pub(crate) fn id(&self) -> Option<Guid> {
         self.keys.get("id")?.as_str()?.parse().ok()
     }

@@ -9,7 +9,7 @@ use super::{Edit, EditError, Editor, Target, validate};
 use crate::Context;
 use crate::attributes::ATTRIBUTES;
 use crate::document::record::overlay;
-use crate::document::{Address, Document, Entry, Id, Kind, MemberEdit};
+use crate::document::{Address, Document, Entry, Id, MemberEdit};
 use crate::expand::Expansion;
 use crate::save::{respell_entry, respelled};
 
@@ -87,8 +87,7 @@ impl Place {
                 inherited: Record::new(),
             });
         }
-        let mut alone = Document::new(Kind::Scene, "the scene".into());
-        alone.put(entry.clone());
+        let alone = Document::of_entry(entry.clone());
         Ok(Self::of(&Expansion::of_scene(&alone, context.prefabs)?, 0, context.registry))
     }
 

@@ -108,7 +108,11 @@ impl<'a> Unfolded<'a> {
                 continue;
             };
             let as_member = || members.get(&parent.id.guid()?).copied();
-            let Some(host) = self.document.index_of(parent.id).or_else(as_member) else {
+            let Some(host) = self
+                .recent(at, parent.id)
+                .or_else(|| self.document.index_of(parent.id))
+                .or_else(as_member)
+            else {
                 self.faults.push((at, Fault::NoSuchParent));
                 continue;
             };
@@ -118,6 +122,15 @@ impl<'a> Unfolded<'a> {
             }
             self.parents[at] = member.or(Some(host));
         }
+    }
+
+    /// In a saved file, an entry's parent is the one before it or an ancestor of that. Those are in
+    /// the cache, and the index of a large scene is not.
+    fn recent(&self, at: usize, id: Id) -> Option<usize> {
+        let ancestors = std::iter::successors(at.checked_sub(1), |&above| self.parents[above]);
+        ancestors
+            .take(8)
+            .find(|&above| self.document.entries().get(above).is_some_and(|it| it.id == id))
     }
 
     fn note_loose_rows(&mut self) {

@@ -104,30 +104,6 @@ impl FieldMerger<'_> {
             let edit = self.member(edits, Site { member, ..site });
             merged.edit(member, |stored| *stored = edit);
         }
-        // A removed member takes with it the members of the instance that it is the root of.
-        for (remover, other, is_ours) in
-            [(sides.ours, sides.theirs, true), (sides.theirs, sides.ours, false)]
-        {
-            let removes = |it: &Instance, member: &Address| {
-                it.edits.get(member).is_some_and(|it| it.is_removed)
-            };
-            for member in remover.edits.keys().filter(|it| {
-                removes(remover, it) && !removes(sides.base, it) && !removes(other, it)
-            }) {
-                let inside = other
-                    .edits
-                    .range(member.clone()..)
-                    .take_while(|(it, _)| it.starts_with(member));
-                let mut changed = inside.filter(|(at, it)| {
-                    !it.traits.is_empty()
-                        && sides.base.edits.get(*at).is_none_or(|base| base.traits != it.traits)
-                });
-                if let Some((_, edit)) = changed.next() {
-                    self.removed(Site { member, ..site }, "", is_ours, edit.traits.clone().into());
-                    merged.edit(member, |edit| edit.is_removed = false);
-                }
-            }
-        }
         merged
     }
 

@@ -3,6 +3,7 @@
 mod conflict;
 mod fields;
 mod identity;
+mod members;
 mod structure;
 
 use std::collections::BTreeSet;
@@ -153,6 +154,7 @@ fn merge(
     }
     let mut conflicts = merger.conflicts;
     structure::keep_what_is_needed(sides, &mut result, &mut conflicts);
+    members::keep_what_is_needed(sides, &mut result, context.prefabs, &mut conflicts);
     structure::break_cycles(sides, &mut result, &mut conflicts);
     Ok((result, conflicts))
 }

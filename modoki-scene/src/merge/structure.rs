@@ -26,9 +26,9 @@ pub(super) fn keep_what_is_needed(
     for (remover, keeper, is_ours) in
         [(sides.ours, sides.theirs, true), (sides.theirs, sides.ours, false)]
     {
-        let mut report = |entry: &Entry, member: &[u32], field: &str, kept: Value| {
+        let mut report = |entry: &Entry, field: &str, kept: Value| {
             let (ours, theirs) = if is_ours { (None, Some(kept)) } else { (Some(kept), None) };
-            let (entity, field) = (Some(EntityLabel::of_member(entry, member)), field.to_owned());
+            let (entity, field) = (Some(EntityLabel::of(entry)), field.to_owned());
             conflicts.push(Conflict { kind: ConflictKind::Removed, entity, field, ours, theirs });
         };
         let entries = keeper.entries();
@@ -43,7 +43,7 @@ pub(super) fn keep_what_is_needed(
         for (at, entry) in entries.iter().enumerate() {
             let base = sides.base.get(entry.id);
             if let Some(base) = base.filter(|base| is_removed[at] && is_changed(base, entry)) {
-                report(entry, &[], "", summary(base, entry));
+                report(entry, "", summary(base, entry));
                 needed.push(at);
             }
             // Only a parent that the keeper has given it, and that the result has too, counts.
@@ -55,22 +55,13 @@ pub(super) fn keep_what_is_needed(
             let child =
                 || Record::from_iter([("child", EntityLabel::of(entry).to_string())]).into();
             if is_removed[host] {
-                report(&entries[host], &[], "", child());
+                report(&entries[host], "", child());
                 needed.push(host);
-            } else if let Some(instance) =
-                result.get_mut(parent.id).and_then(|it| it.instance.as_mut())
+            } else if !parent.member.is_empty()
+                && result.get(parent.id).is_some_and(|merged| merged.instance.is_none())
+                && entries[host].instance.is_some()
             {
-                let kept = entries[host].instance.as_deref();
-                for member in (1..=parent.member.len()).map(|end| &parent.member[..end]) {
-                    let [here, there] = [Some(&**instance), kept]
-                        .map(|it| it?.edits.get(member).map(|it| it.is_removed));
-                    if here == Some(true) && there != Some(true) {
-                        instance.edit(member, |edit| edit.is_removed = false);
-                        report(&entries[host], member, "", child());
-                    }
-                }
-            } else if !parent.member.is_empty() && entries[host].instance.is_some() {
-                report(&entries[host], &[], "prefab", child());
+                report(&entries[host], "prefab", child());
             }
         }
 

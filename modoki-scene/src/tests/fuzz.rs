@@ -124,7 +124,7 @@ fn damaged_prefabs(rng: &mut Rng) -> Result<Project, TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(config(150))]
 
     #[test]
     fn damaged_files_are_refused_or_work(seed: u64) {

@@ -57,7 +57,8 @@ fn a_removal_gives_way_to_an_edit_or_a_new_child_on_either_side() {
             "`Rope`",
         ),
         (Edit::remove(["Back"]), set(member(4, "4.2"), "Boss", json!({})), "member 4"),
-        (Edit::remove(["Mast"]), Edit::add(Some("Mast".into()), named("Bird", 9)), "Bird"),
+        (Edit::remove(["Mast"]), Edit::add(Some("Flag".into()), named("Bird", 9)), "Bird"),
+        (Edit::remove(["Mast"]), set("Flag", "Look", json!({ "color": 7 })), "member 5"),
         (
             Edit::remove_component("Back", "Look"),
             set("Back", "Look", json!({ "color": 7 })),

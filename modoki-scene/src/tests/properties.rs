@@ -161,7 +161,7 @@ proptest! {
         }
         let merged = merge(&ours, &theirs);
         let findings = project.findings(&project.reloaded(&merged.result));
-        prop_assert!(findings.iter().all(|it| !it.contains("parentId")), "{:#?}", findings);
+        prop_assert!(findings.iter().all(|it| !it.contains("parentId") && !it.contains("not spawned")), "{:#?}", findings);
         let mut added = [&ours, &theirs].into_iter().flat_map(|side| side.document().entries());
         let is_lost = |id| base.document().get(id).is_none() && merged.result.document().get(id).is_none();
         prop_assert!(!added.any(|entry| is_lost(entry.id)));
