@@ -52,10 +52,18 @@ fn read_whole(json: Value, expected: Option<Kind>) -> Result<(Record, Reader), S
     Ok((keys, reader))
 }
 
-/// `first` is the first of the file's entries.
+/// `first` is the first of the file's entries. A saved scene's has a GUID, whatever else it has.
 pub(super) fn kind_told_by(keys: &Record, first: Option<&Value>) -> Kind {
-    let row_key = keys.get("rootLocalId").or(first.and_then(|entry| entry.get("localId")));
-    row_key.map_or(Kind::Scene, |_| Kind::Prefab)
+    let is_row = |entry: &Value| {
+        let attributes = entry.get("traits").and_then(|traits| traits.get(ATTRIBUTES));
+        let mut guids = [Some(entry), attributes].into_iter().filter_map(|it| it?.get("guid"));
+        entry.get("localId").is_some() && guids.all(is_blank)
+    };
+    if keys.get("rootLocalId").is_some() || first.is_some_and(is_row) {
+        Kind::Prefab
+    } else {
+        Kind::Scene
+    }
 }
 
 fn take_entries(keys: &mut Record, kind: Kind) -> Result<Vec<Value>, String> {

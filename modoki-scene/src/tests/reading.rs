@@ -77,6 +77,20 @@ fn what_is_unknown_or_invalid_warns_by_name_and_stays_in_the_document() {
 }
 
 #[test]
+fn the_version_and_the_kind_count_wherever_their_keys_are() {
+    let entities = r#""entities": [{ "name": "label", "localId": 1, "guid": "x" }]"#;
+    let read = |text: String| {
+        Scene::parse("a.json", text.as_bytes()).map(|it| Project::with(&[]).text(&it))
+    };
+    let first = read(format!(r#"{{ "version": 9, {entities} }}"#)).unwrap();
+    assert_eq!(read(format!(r#"{{ {entities}, "version": 9 }}"#)).unwrap(), first);
+    assert_ne!(read(format!("{{ {entities} }}")).unwrap(), first);
+    assert_eq!(read(first.clone()).unwrap(), first);
+    assert!(read(format!(r#"{{ {entities}, "rootLocalId": 1 }}"#)).is_err());
+    assert!(read(format!(r#"{{ {entities}, "formatVersion": 2 }}"#)).is_err());
+}
+
+#[test]
 fn the_format_is_told_from_the_version_key() {
     let format = |mut file: Json| {
         file["entities"] = json!([]);
