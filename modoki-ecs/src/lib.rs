@@ -121,11 +121,11 @@ pub mod prelude {
 /// For the derives and Modoki's other crates. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::hierarchy::{child_ids, parent_id};
+    pub use crate::hierarchy::{child_ids, parent_id, reserve_identities};
     pub use crate::prefetch::prefetch;
     pub use crate::reflect::{
-        Field, Schema, choice_from_value, prefetch_record, record_from_value, record_to_value,
-        record_type, write_field_at,
+        Exact, Field, Schema, choice_from_value, prefetch_record, record_from_value,
+        record_to_value, record_type, write_field_at,
     };
     pub use crate::text::{did_you_mean, nearest, short_type_name};
 }

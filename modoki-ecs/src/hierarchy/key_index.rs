@@ -29,6 +29,11 @@ impl<K: Clone + Eq + Hash> KeyIndex<K> {
         Some(&self.links.get(id as usize)?.as_ref()?.key)
     }
 
+    pub(crate) fn reserve(&mut self, keys: usize) {
+        self.links.reserve(keys);
+        self.first_holder.reserve(keys);
+    }
+
     pub(crate) fn holders<Q>(&self, key: &Q) -> impl Iterator<Item = u32> + use<'_, K, Q>
     where
         K: Borrow<Q>,

@@ -172,6 +172,12 @@ pub fn child_ids(hierarchy: &Hierarchy, id: u32) -> impl Iterator<Item = u32> {
     hierarchy.tree.unsorted_children(id)
 }
 
+/// Makes room in the indexes for so many more distinct GUIDs and names.
+pub fn reserve_identities(world: &mut crate::World, guids: usize, names: usize) {
+    world.storage.hierarchy.guids.reserve(guids);
+    world.storage.hierarchy.names.reserve(names);
+}
+
 /// Edits. The world offers them.
 impl Hierarchy {
     pub(crate) fn new() -> Self {

@@ -42,6 +42,8 @@ pub(crate) struct Archetypes {
     route_by_bundle: HashMap<RouteKey, u32>,
     /// Loops repeat one change, so the last answer saves most lookups.
     last_route: Option<(RouteKey, u32)>,
+    /// Spares [`Self::find_table`] an allocation.
+    sought: Vec<TypeId>,
 }
 
 type RouteKey = (TypeId, u32, Change);
@@ -54,6 +56,7 @@ impl Archetypes {
             table_by_types: [(Box::default(), EMPTY_TABLE)].into_iter().collect(),
             route_by_bundle: HashMap::default(),
             last_route: None,
+            sought: Vec::new(),
         }
     }
 
@@ -116,6 +119,14 @@ impl Archetypes {
             carried: old.columns.iter().map(|column| new.position(column.of.id)).collect(),
             parts: bundle.iter().map(part).collect(),
         }
+    }
+
+    /// The table with exactly these types. None has one twice.
+    pub(crate) fn find_table(&mut self, types: impl Iterator<Item = ComponentType>) -> Option<u32> {
+        self.sought.clear();
+        self.sought.extend(types.map(|component| component.id));
+        self.sought.sort_unstable();
+        self.table_by_types.get(&*self.sought).copied()
     }
 
     /// The table with exactly these distinct types, made if there is none.

@@ -32,9 +32,12 @@ impl Storage {
     /// Spawns an entity whose components are known only at run time.
     pub(crate) fn spawn_boxed(&mut self, components: Vec<Box<dyn BoxedComponent>>) -> Entity {
         let now = self.now();
-        let types: Vec<_> = components.iter().map(|boxed| boxed.component_type()).collect();
-        assert_distinct(&types);
-        let index = self.archetypes.table_with(&types, &self.removals);
+        let types = components.iter().map(|boxed| boxed.component_type());
+        let index = self.archetypes.find_table(types.clone()).unwrap_or_else(|| {
+            let types: Vec<_> = types.collect();
+            assert_distinct(&types);
+            self.archetypes.table_with(&types, &self.removals)
+        });
         let table = &mut self.archetypes.tables[index as usize];
         table.reserve(1);
         let entity = self.hierarchy.slots.reserve_mut();
