@@ -1,6 +1,6 @@
 //! Turns an expanded document into entities, through the world's registry.
 
-use modoki_ecs::__private::{prefetch_record, write_field_at};
+use modoki_ecs::__private::{prefetch, prefetch_record, reserve_identities, write_field_at};
 use modoki_ecs::{
     ComponentInfo, ComponentKind, DynamicComponent, Entity, EntityError, Record, Registry, Value,
     World,
@@ -51,22 +51,30 @@ pub(crate) fn spawn(expansion: &Expansion<'_>, world: &mut World, root: Option<E
         let parent = expansion.parents[node].map_or(outer, |parent| entities[parent]);
         place(world, entity, attributes, parent).expect(NEW);
     }
+    reserve_identities(world, names.len(), expansion.document.entries().len());
     // In loops of their own, several look-ups in each index can wait for memory at once.
     for (&(entity, _), &node) in names.iter().zip(&expansion.order) {
         world.set_guid(entity, expansion.nodes[node].guid).expect(NEW);
     }
-    names.into_iter().for_each(|(entity, name)| world.set_name(entity, name).expect(NEW));
+    for (at, &(entity, name)) in names.iter().enumerate() {
+        names.get(at + 8).into_iter().for_each(|(_, ahead)| prefetch(ahead.as_ptr(), 1));
+        world.set_name(entity, name).expect(NEW);
+    }
     Spawned { entities, is_flawed: builder.is_flawed }
 }
 
-/// Starts loading the nodes that follow this place in the order. Each node's set of components is a
-/// block of its own on the heap, and so is each component.
+/// Starts loading the nodes that follow this place in the order. A node's set of components is a
+/// block of its own on the heap, and so is each component, and each string.
 fn prefetch_after(expansion: &Expansion<'_>, place: usize) {
     let traits =
         |steps: usize| Some(&expansion.nodes[*expansion.order.get(place + steps)?].source.traits);
-    traits(6).into_iter().for_each(prefetch_record);
-    let components = traits(3).into_iter().flat_map(Record::iter);
-    components.filter_map(|(_, component)| component.as_record()).for_each(prefetch_record);
+    let components = |steps| {
+        traits(steps).into_iter().flat_map(Record::iter).filter_map(|(_, it)| it.as_record())
+    };
+    traits(3).into_iter().for_each(prefetch_record);
+    components(2).for_each(prefetch_record);
+    let texts = components(1).flat_map(Record::iter).filter_map(|(_, value)| value.as_str());
+    texts.for_each(|text| prefetch(text.as_ptr(), 1));
 }
 
 const NEW: &str = "the entity and its parent have just been spawned";
