@@ -70,12 +70,23 @@ pub trait QueryData: Sealed {
     unsafe fn slices<'w>(fetch: Self::Fetch<'w>, rows: Range<usize>) -> Self::Slices<'w>;
 }
 
-/// [`QueryData`] that writes nothing.
+/// [`QueryData`] that writes nothing. No other type can be made to count as such:
+///
+/// ```compile_fail
+/// #[derive(modoki_ecs::Component)]
+/// struct Bag(u8);
+/// impl modoki_ecs::ReadOnlyData for &mut Bag {}
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can write, so it needs a mutable borrow",
     note = "use `query_mut` in place of `query`"
 )]
-pub trait ReadOnlyData: QueryData {}
+pub trait ReadOnlyData: QueryData + WritesNothing {}
+
+/// A shared borrow of the world is enough for such data, so no other crate may claim it.
+pub trait WritesNothing {}
+#[diagnostic::do_not_recommend]
+impl<D: WritesNothing + QueryData> ReadOnlyData for D {}
 
 pub trait Sealed {}
 
@@ -127,7 +138,7 @@ pub struct Tracker<'w> {
 pub struct Tracked<'w>(&'w Stamps, Stamp);
 
 impl<T: Component> Sealed for &T {}
-impl<T: Component> ReadOnlyData for &T {}
+impl<T: Component> WritesNothing for &T {}
 impl<T: Component> QueryData for &T {
     type Item<'w> = &'w T;
     type Slices<'w> = &'w [T];
@@ -212,7 +223,7 @@ impl<'a, T: Component> QueryData for &'a mut T {
 }
 
 impl<T: Component> Sealed for Ref<'_, T> {}
-impl<T: Component> ReadOnlyData for Ref<'_, T> {}
+impl<T: Component> WritesNothing for Ref<'_, T> {}
 impl<T: Component> QueryData for Ref<'_, T> {
     type Item<'w> = Ref<'w, T>;
     type Slices<'w> = &'w [T];
@@ -255,7 +266,7 @@ impl<T: Component> QueryData for Ref<'_, T> {
 }
 
 impl Sealed for Entity {}
-impl ReadOnlyData for Entity {}
+impl WritesNothing for Entity {}
 impl QueryData for Entity {
     type Item<'w> = Entity;
     type Slices<'w> = &'w [Entity];
@@ -285,7 +296,7 @@ impl QueryData for Entity {
 }
 
 impl<T: Component> Sealed for Has<T> {}
-impl<T: Component> ReadOnlyData for Has<T> {}
+impl<T: Component> WritesNothing for Has<T> {}
 impl<T: Component> QueryData for Has<T> {
     type Item<'w> = bool;
     type Slices<'w> = bool;
@@ -314,7 +325,7 @@ impl<T: Component> QueryData for Has<T> {
 }
 
 impl<D: QueryData> Sealed for Option<D> {}
-impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
+impl<D: ReadOnlyData> WritesNothing for Option<D> {}
 impl<D: QueryData> QueryData for Option<D> {
     type Item<'w> = Option<D::Item<'w>>;
     type Slices<'w> = Option<D::Slices<'w>>;
@@ -357,7 +368,7 @@ impl<D: QueryData> QueryData for Option<D> {
 macro_rules! tuple_data {
     ($($D:ident $i:tt),*) => {
         impl<$($D: QueryData),*> Sealed for ($($D,)*) {}
-        impl<$($D: ReadOnlyData),*> ReadOnlyData for ($($D,)*) {}
+        impl<$($D: ReadOnlyData),*> WritesNothing for ($($D,)*) {}
 
         #[allow(unused_variables, clippy::unused_unit, reason = "the empty tuple")]
         impl<$($D: QueryData),*> QueryData for ($($D,)*) {

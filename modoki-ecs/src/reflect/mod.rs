@@ -3,6 +3,7 @@
 mod color;
 mod component_info;
 mod error;
+mod exact;
 mod field_info;
 mod field_value;
 #[cfg(feature = "glam")]
@@ -16,6 +17,7 @@ mod value;
 pub use color::Color;
 pub use component_info::{ComponentInfo, ComponentKind, DynamicComponent, write_field_at};
 pub use error::{ReflectError, ValueError};
+pub use exact::Exact;
 pub use field_info::{FieldInfo, FieldType};
 pub use field_value::FieldValue;
 pub use references::{AssetKind, AssetRef, EntityRef};
