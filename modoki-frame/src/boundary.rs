@@ -7,12 +7,14 @@ use modoki_ecs::{Record, Value, World};
 use crate::failure::catch;
 use crate::runner::Runner;
 use crate::stores::Stores;
-use crate::{Action, ActionError, Actions, Jobs, Role};
+use crate::{Action, ActionError, Actions, Jobs, Role, Viewport};
 
 /// Something from outside the simulation.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Arrival {
+    /// The viewport changed.
+    Viewport(Viewport),
     /// An action that no system raised.
     Action(Action),
     /// Writers changed a store. For a struct, `state` has only the fields that differ.
@@ -29,13 +31,15 @@ pub trait Tape {
     fn is_replay(&self) -> bool;
 
     /// A tick is due. A replay adds what `arrived` before it. A break ends the run.
-    fn begin_tick(&mut self, world: &mut World, arrived: &mut Vec<Arrival>) -> ControlFlow<()>;
+    fn begin_tick(&mut self, arrived: &mut Vec<Arrival>) -> ControlFlow<()>;
 
     /// All has arrived and any new scene is in, and the first system is next.
     fn before_systems(&mut self, world: &mut World);
 
-    /// Sees the world after a tick, and what `arrived` before it. A break ends the run.
-    fn after_tick(&mut self, world: &World, arrived: &[Arrival]) -> ControlFlow<()>;
+    /// Sees the world after a tick, what `arrived` before it, and whether the game `has_quit`.
+    /// A break ends the run.
+    fn after_tick(&mut self, world: &World, arrived: &[Arrival], has_quit: bool)
+    -> ControlFlow<()>;
 }
 
 #[derive(Default)]
@@ -44,6 +48,8 @@ pub(crate) struct Boundary {
     /// Since the last tick. It is kept only for a tape.
     arrived: Vec<Arrival>,
     has_begun: bool,
+    /// As the tape last had it.
+    viewport: Option<Viewport>,
 }
 
 impl Boundary {
@@ -66,16 +72,40 @@ impl Boundary {
         if let Some(tape) = &mut self.tape
             && !std::mem::replace(&mut self.has_begun, true)
         {
-            tape.begin_tick(&mut runner.world, &mut self.arrived)?;
+            tape.begin_tick(&mut self.arrived)?;
         }
+        self.admit_viewport(&mut runner.world);
         self.admit_strays(runner);
         self.admit_store_writes(runner);
         if self.is_replay() {
             self.arrived.drain(..).for_each(|arrival| apply(runner, arrival));
+            self.viewport = runner.world.resource().copied();
         } else {
             self.admit_jobs(runner);
         }
         ControlFlow::Continue(())
+    }
+
+    /// Notes a new viewport ahead of whatever may read it. A replay puts its own back.
+    fn admit_viewport(&mut self, world: &mut World) {
+        let present = world.resource::<Viewport>().copied();
+        match (self.is_replay(), self.viewport, present) {
+            (_, known, _) if known == present => {}
+            (true, Some(recorded), _) => _ = world.insert_resource(recorded),
+            (false, _, Some(viewport)) => {
+                self.viewport = present;
+                self.note(|| Arrival::Viewport(viewport));
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn warn_of_pause(&self, world: &World) {
+        if self.tape.is_some() {
+            world.warn(
+                "frames outside `PlayState::Playing` are not recorded; pause with `Time::scale`",
+            );
+        }
     }
 
     pub(crate) fn before_systems(&mut self, world: &mut World) {
@@ -83,9 +113,9 @@ impl Boundary {
         self.tape.iter_mut().for_each(|tape| tape.before_systems(world));
     }
 
-    pub(crate) fn after_tick(&mut self, world: &World) -> ControlFlow<()> {
+    pub(crate) fn after_tick(&mut self, world: &World, has_quit: bool) -> ControlFlow<()> {
         let Some(tape) = &mut self.tape else { return ControlFlow::Continue(()) };
-        let flow = tape.after_tick(world, &self.arrived);
+        let flow = tape.after_tick(world, &self.arrived, has_quit);
         self.arrived.clear();
         flow
     }
@@ -107,6 +137,7 @@ impl Boundary {
         if self.is_replay() || !runner.accepts_actions() {
             return Err(ActionError::NotPlaying);
         }
+        self.admit_viewport(&mut runner.world);
         self.note(|| Arrival::Action(action.clone()));
         dispatch(runner, action)
     }
@@ -182,6 +213,8 @@ fn dispatch(runner: &mut Runner, action: Action) -> Result<(), ActionError> {
 
 fn apply(runner: &mut Runner, arrival: Arrival) {
     match arrival {
+        Arrival::Viewport(viewport) if runner.world.resource() == Some(&viewport) => {}
+        Arrival::Viewport(viewport) => _ = runner.world.insert_resource(viewport),
         Arrival::Action(action) => _ = dispatch(runner, action),
         Arrival::Store { name, state } => {
             if let Err(cause) = patch_store(&mut runner.world, &name, state) {

@@ -15,7 +15,7 @@ const LIMIT: u32 = 10;
 pub struct Failure {
     /// What kind of part it was.
     pub role: Role,
-    /// The part's name.
+    /// The part's name. A command has none.
     pub name: String,
     /// The message of the error or the panic.
     pub cause: String,
@@ -33,6 +33,10 @@ pub enum Role {
     Manager,
     /// A job, or the callback that takes its result.
     Job,
+    /// A queued command.
+    Command,
+    /// A hook of the game.
+    Hook,
     /// A frame callback.
     FrameCallback,
 }
@@ -44,6 +48,8 @@ impl Display for Role {
             Self::Action => "action",
             Self::Manager => "manager",
             Self::Job => "job",
+            Self::Command => "command",
+            Self::Hook => "hook",
             Self::FrameCallback => "frame callback",
         })
     }
@@ -57,7 +63,10 @@ impl Failure {
 
 impl Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} `{}` failed: {}", self.role, self.name, self.cause)
+        match &*self.name {
+            "" => write!(f, "a {} failed: {}", self.role, self.cause),
+            name => write!(f, "{} `{name}` failed: {}", self.role, self.cause),
+        }
     }
 }
 

@@ -58,7 +58,7 @@ impl StateHash {
             parts.next("", info.name()).refresh(is_stale, || components(world, info));
         }
         for store in Stores::of(world) {
-            let (part, version) = (parts.next("store ", &store.name), store.typed.version(world));
+            let (part, version) = (parts.next("store ", &store.name), store.version(world));
             let is_stale = std::mem::replace(&mut part.version, version) != version;
             part.refresh(is_stale, || store.with_state(world, |state| store_state(store, state)));
         }

@@ -122,9 +122,8 @@ impl Jobs {
         self.running.values().filter(|job| !job.shared.status().is_over).map(|job| &*job.name)
     }
 
-    /// Runs one slice of each job, if the pool is inline, and says whether any still has work to
-    /// do. Each tick calls it once. The answer is not recorded, so gameplay must not depend on it.
-    pub fn work(&self) -> bool {
+    /// Runs one slice of each job, if the pool is inline, and says whether any still has work.
+    pub(crate) fn work(&self) -> bool {
         self.pool.iter().for_each(Pool::run_slices);
         let is_working = |job: &Running| {
             job.shared.status().task.as_ref().is_some_and(|task| !task.is_finished())

@@ -31,6 +31,7 @@ pub struct JournalEntry {
 
 /// How serious a [`JournalEntry`] is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Level {
     /// Part of a normal run.
     #[default]

@@ -96,7 +96,7 @@ pub use viewport::Viewport;
 /// For Modoki's other crates. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::app::{attach_loader, attach_tape, replay_jobs};
+    pub use crate::app::{attach_loader, attach_tape, replay_jobs, work_on_jobs};
     pub use crate::boundary::{Arrival, Tape};
     pub use crate::failure::catch;
     pub use crate::scene::{Loading, SceneLoader};

@@ -56,6 +56,7 @@ pub trait Manager: Send + Sized + 'static {
 
 /// How long a [`Manager`] lives. Scopes begin in this order, and end in the reverse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Scope {
     /// From when it is added until it is removed, even if the game that added it ends.
     App,

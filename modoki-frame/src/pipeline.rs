@@ -48,8 +48,7 @@ impl Entry {
     fn watched(system: &System, world: &World) -> Option<(u64, u64)> {
         let read =
             Stores::of(world).iter().filter(|it| system.resources().contains(&it.resource_type));
-        let versions =
-            read.filter_map(|store| store.typed.version(world)).reduce(u64::wrapping_add);
+        let versions = read.filter_map(|store| store.version(world)).reduce(u64::wrapping_add);
         Some((world.swap_count(), versions?))
     }
 

@@ -101,10 +101,16 @@ impl Runner {
     /// Applies commands and runs actions, until neither leads to more of the other.
     #[inline]
     pub(crate) fn settle(&mut self) {
+        let mut widest = None;
         for _ in 0..LONGEST_CHAIN {
             self.apply_commands();
-            if !self.has_raised() {
+            let count = self.world.resource().map_or(0, |actions: &Actions| actions.0.len());
+            if count == 0 {
                 return;
+            }
+            // A loop that branches would take for ever to get deep.
+            if count > *widest.get_or_insert((count * LONGEST_CHAIN).max(10_000)) {
+                break;
             }
             _ = self.run_raised();
         }
@@ -120,9 +126,14 @@ impl Runner {
 
     fn apply_commands(&mut self) {
         // A command that panics has left the queue, so trying again goes on with the next.
+        let mut first = None;
         while let Err(cause) = catch(|| self.world.apply_commands()) {
-            self.world.warn(format!("a command failed: {cause}"));
+            let failure = Failure::new(Role::Command, "", cause);
+            self.world.warn(failure.to_string());
+            first.get_or_insert(failure);
         }
+        // Only once, since the reset hook may queue another that fails.
+        first.iter().for_each(|failure| self.fail(failure));
     }
 
     #[inline]

@@ -86,7 +86,7 @@ impl Simulation {
         world.resource_or_default::<Journal>().untracked().tick = number;
         self.boundary.before_systems(world);
         self.run_pipeline(Priority(i32::MIN));
-        self.boundary.after_tick(&self.runner.world)?;
+        self.boundary.after_tick(&self.runner.world, self.has_quit())?;
         ControlFlow::Continue(true)
     }
 
@@ -111,6 +111,7 @@ impl Simulation {
         if time.delta != 0.0 {
             time.delta = 0.0;
         }
+        self.boundary.warn_of_pause(&self.runner.world);
         self.boundary.admit_store_writes(&mut self.runner);
         self.let_scene_in(false);
         self.run_pipeline(Priority::TRANSFORM);
@@ -135,6 +136,11 @@ impl Simulation {
             world.resource_or_default::<Timers>().clear();
             world.resource_or_default::<Time>().scale = 1.0;
         }
+    }
+
+    pub(crate) fn leave_game(&mut self) {
+        self.leave_scene();
+        self.managers.end(&mut self.runner, |manager| manager.scope() == Scope::Game);
     }
 
     /// Starts what belongs to a scene whose entities are there. `first` goes before the managers.

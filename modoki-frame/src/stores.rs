@@ -1,10 +1,10 @@
 //! The stores of an app, reached without their types.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
 
 use modoki_ecs::{FieldInfo, FieldType, FieldValue, Value, ValueError, World};
-use modoki_store::Store;
+use modoki_store::{Store, Writer};
 
 use crate::owned::{Name, Owner};
 
@@ -20,11 +20,21 @@ pub(crate) struct StoreEntry {
     pub(crate) typed: &'static dyn Typed,
     /// The state at one version, since many bindings read one store in every tick.
     snapshot: RefCell<Option<(u64, Value)>>,
+    lineage: RefCell<Lineage>,
+}
+
+/// Keeps versions rising when game code puts a new `Store` in the place of the old.
+#[derive(Default)]
+pub(crate) struct Lineage {
+    /// Of the store that was last seen.
+    writer: Option<Box<dyn Any + Send>>,
+    base: u64,
+    latest: u64,
 }
 
 /// The steps that need the store's type. A store whose resource is gone counts as unchanging.
 pub(crate) trait Typed: Sync {
-    fn version(&self, world: &World) -> Option<u64>;
+    fn version(&self, world: &World, lineage: &mut Lineage) -> Option<u64>;
     fn read(&self, world: &World) -> Value;
     fn write(&self, world: &mut World, state: &Value) -> Result<(), ValueError>;
     fn has_writes(&self, world: &World) -> bool;
@@ -45,8 +55,15 @@ impl<T: FieldValue + Send> Of<T> {
 }
 
 impl<T: FieldValue + Send> Typed for Of<T> {
-    fn version(&self, world: &World) -> Option<u64> {
-        world.resource().map(Store::<T>::version)
+    fn version(&self, world: &World, lineage: &mut Lineage) -> Option<u64> {
+        let store: &Store<T> = world.resource()?;
+        let known = lineage.writer.as_ref().and_then(|writer| writer.downcast_ref::<Writer<T>>());
+        if !known.is_some_and(|writer| writer.writes_to(store)) {
+            lineage.writer = Some(Box::new(store.writer()));
+            lineage.base = lineage.latest + 1;
+        }
+        lineage.latest = lineage.base + store.version();
+        Some(lineage.latest)
     }
 
     fn read(&self, world: &World) -> Value {
@@ -90,7 +107,12 @@ impl StoreEntry {
         };
         let typed = &Of::<T>(std::marker::PhantomData);
         let (resource_type, snapshot) = (TypeId::of::<Store<T>>(), RefCell::default());
-        Self { name, added_by, resource_type, fields, typed, snapshot }
+        Self { name, added_by, resource_type, fields, typed, snapshot, lineage: RefCell::default() }
+    }
+
+    /// It rises with each change. `None` if the resource is gone.
+    pub(crate) fn version(&self, world: &World) -> Option<u64> {
+        self.typed.version(world, &mut self.lineage.borrow_mut())
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<&FieldInfo> {
@@ -98,7 +120,7 @@ impl StoreEntry {
     }
 
     pub(crate) fn with_state<R>(&self, world: &World, look: impl FnOnce(&Value) -> R) -> Option<R> {
-        let version = self.typed.version(world)?;
+        let version = self.version(world)?;
         let mut snapshot = self.snapshot.borrow_mut();
         snapshot.take_if(|(taken_at, _)| *taken_at != version);
         Some(look(&snapshot.get_or_insert_with(|| (version, self.typed.read(world))).1))

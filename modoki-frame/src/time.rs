@@ -118,6 +118,7 @@ impl Manager for TimeManager {
 ///
 /// Unless it is `Playing`, a frame runs the priorities from 200 up once, and no tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PlayState {
     /// Ticks run. This is the default.
     #[default]

@@ -9,6 +9,8 @@ type Write<T> = Box<dyn FnOnce(&mut T) + Send>;
 type Listener<T> = Box<dyn FnMut(u64, &T) + Send>;
 
 /// A value with a version. Read and write it like a `T`; every write raises the version.
+///
+/// To start over, write a new `T` into it. A new `Store` would lack the writers and listeners.
 pub struct Store<T> {
     state: T,
     version: u64,
@@ -68,12 +70,12 @@ impl<T> Store<T> {
     }
 
     /// Applies what writers had sent when it was called, so a busy writer cannot keep it going.
+    /// Together they count as one write.
     pub fn drain(&mut self) {
         let waiting = &self.writes.1;
-        for write in waiting.try_iter().take(waiting.len()) {
-            self.version += 1;
-            write(&mut self.state);
-        }
+        let count = waiting.len();
+        self.version += u64::from(count > 0);
+        waiting.try_iter().take(count).for_each(|write| write(&mut self.state));
     }
 
     /// Throws away what writers have sent.
@@ -143,6 +145,11 @@ impl<T> Writer<T> {
     /// Sends a write. It never blocks, and returns false if the store is gone.
     pub fn update(&self, write: impl FnOnce(&mut T) + Send + 'static) -> bool {
         self.0.send(Box::new(write)).is_ok()
+    }
+
+    /// Whether it came from this store.
+    pub fn writes_to(&self, store: &Store<T>) -> bool {
+        self.0.same_channel(&store.writes.0)
     }
 }
 

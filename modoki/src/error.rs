@@ -25,6 +25,8 @@ pub enum Error {
     Gpu(GpuError),
     /// A screenshot could not be written.
     Image(ImageError),
+    /// A signal ended a headless run early.
+    Interrupted,
     /// The recording in this file did not play to its end.
     Replay(PathBuf, ReplayError),
 }
@@ -48,6 +50,7 @@ impl fmt::Display for Error {
             }
             Self::Gpu(error) => error.fmt(f),
             Self::Image(error) => error.fmt(f),
+            Self::Interrupted => f.write_str("the run was interrupted"),
             Self::Replay(path, error) => write!(f, "{}: {error}", path.display()),
         }
     }

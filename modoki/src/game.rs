@@ -70,7 +70,7 @@ impl Game {
     }
 
     /// Adds a hook for what [`App::end_game`] does not undo by itself, such as a plain resource.
-    /// Hooks run in reverse order, before the game's parts are removed.
+    /// Hooks run in reverse order, after the game's managers are disposed.
     pub fn teardown(mut self, hook: impl Fn(&mut App) + 'static) -> Self {
         self.teardown.push(Rc::new(hook));
         self
@@ -100,31 +100,31 @@ impl Game {
     }
 
     /// Sets the game up in an app that has the [`EnginePlugin`](crate::EnginePlugin), for a host
-    /// of your own.
+    /// of your own. [`App::end_game`] undoes it. Such a host also sees to the prefs and the UI layer.
     pub fn install(&self, app: &mut App) {
         app.begin_game(|app| {
+            app.on_teardown(forget_scenes);
             #[cfg(feature = "ui")]
             if self.ui_layer.is_some() {
                 engine_ui::set_aside(app);
+                app.on_teardown(engine_ui::put_back);
             }
             if let Some(reset) = self.reset.clone() {
                 app.on_failure(move |world, failure| reset(world, failure));
             }
             self.setup.iter().for_each(|hook| hook(app));
+            for hook in self.teardown.iter().cloned() {
+                app.on_teardown(move |app| hook(app));
+            }
             add_prompts(app);
         });
     }
+}
 
-    /// Undoes [`install`](Self::install).
-    pub fn uninstall(&self, app: &mut App) {
-        self.teardown.iter().rev().for_each(|hook| hook(app));
-        app.end_game();
-        if let Some(mut scenes) = app.world_mut().resource_mut::<Scenes>() {
-            scenes.cancel();
-            scenes.clear_history();
-        }
-        #[cfg(feature = "ui")]
-        engine_ui::put_back(app);
+fn forget_scenes(app: &mut App) {
+    if let Some(mut scenes) = app.world_mut().resource_mut::<Scenes>() {
+        scenes.cancel();
+        scenes.clear_history();
     }
 }
 

@@ -74,7 +74,8 @@ pub(crate) struct Launched {
     pub(crate) app: App,
     pub(crate) start: RunStart,
     pub(crate) ui_layer: Option<SharedUiLayer>,
-    game: Game,
+    /// What the window opens with, in place of the size in its settings.
+    pub(crate) size: Option<PixelSize>,
 }
 
 impl Launch<'_> {
@@ -98,7 +99,7 @@ impl Launch<'_> {
 
         game.install(&mut app);
         let ui_layer = game.ui_layer.as_ref().map(SharedUiLayer::new);
-        let mut launched = Launched { app, start, ui_layer, game };
+        let mut launched = Launched { app, start, ui_layer, size: self.size };
         let app = &mut launched.app;
         if !app.setup_errors().is_empty() {
             return Err(Error::Setup(app.setup_errors().to_vec()));
@@ -107,7 +108,15 @@ impl Launch<'_> {
         let entered = app.world().resource().map(|scene: &CurrentScene| scene.path.clone());
         launched.start.scene = entered.filter(|path| !path.is_empty());
         match self.mode {
-            Mode::Replayed(replay) => replay.attach(app),
+            Mode::Replayed(replay) => {
+                let (recorded, own) = (&replay.start().game, &launched.start.game);
+                if self.game.is_some() && recorded != own {
+                    app.world().warn(format!(
+                        "the recording is of the game `{recorded}`, and this is `{own}`"
+                    ));
+                }
+                replay.attach(app);
+            }
             _ => self.fit_viewport(app),
         }
         Ok(launched)
@@ -176,11 +185,9 @@ impl Launch<'_> {
     }
 
     fn fit_viewport(&self, app: &mut App) {
-        let mut window = app.world_mut().resource_or_default::<WindowSettings>();
-        if let Some(size) = self.size {
-            (window.width, window.height) = (size.width, size.height);
-        }
-        let [width, height] = window.size();
+        let asked = self.size.map(|size| [size.width, size.height].map(f64::from));
+        let [width, height] =
+            asked.unwrap_or(app.world_mut().resource_or_default::<WindowSettings>().size());
         app.insert_resource(Viewport::new(width, height));
     }
 }
@@ -191,15 +198,6 @@ impl Launched {
         let world = self.app.world_mut();
         if !self.ui_layer.as_ref().is_some_and(|layer| layer.takes(&event, world)) {
             world.resource_or_default::<InputQueue>().push(event);
-        }
-    }
-}
-
-impl Drop for Launched {
-    fn drop(&mut self) {
-        // A second panic would abort the process.
-        if !std::thread::panicking() {
-            self.game.uninstall(&mut self.app);
         }
     }
 }

@@ -2,6 +2,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use modoki_ecs::World;
+use modoki_frame::__private::catch;
 use modoki_frame::Actions;
 use modoki_gpu::{GpuError, Layer, LayerFrame};
 use modoki_input::InputEvent;
@@ -41,7 +42,8 @@ impl SharedUiLayer {
 
     pub(crate) fn takes(&self, event: &InputEvent, world: &mut World) -> bool {
         let show = |world: &mut World, actions: &mut Actions| {
-            self.layer.borrow_mut().input(event, world, actions)
+            let taken = catch(|| self.layer.borrow_mut().input(event, world, actions));
+            taken.map_err(|cause| world.warn(format!("the UI layer failed: {cause}"))) == Ok(true)
         };
         world.resource_scope(show) == Some(true) && !event.is_release()
     }

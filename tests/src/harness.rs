@@ -67,6 +67,15 @@ fn a_harness_says_what_is_wrong() -> TestResult {
     test.set_axis("moveX", -1.0)?.step(30)?;
     assert!(test.app().systems().all(|(name, _)| name != "doomed"));
     assert_eq!(test.get::<Transform>("Player")?.position.x, 0.0);
+
+    let mut test = Harness::new(&game.teardown(|_| panic!("untidy")))?;
+    test.world().commands().run(|_| panic!("clumsy"));
+    assert!(
+        test.step(1).unwrap_err().to_string().ends_with("a command failed: it panicked: clumsy")
+    );
+    assert!(
+        test.finish().unwrap_err().to_string().ends_with("`teardown` failed: it panicked: untidy")
+    );
     Ok(())
 }
 
@@ -134,7 +143,7 @@ fn a_ui_layer_takes_input_but_never_a_release() -> TestResult {
 }
 
 #[test]
-fn uninstalling_a_game_leaves_the_engine_as_it_was() {
+fn ending_a_game_leaves_the_engine_as_it_was() {
     let parts = |app: &App| {
         let systems: Vec<_> = app.systems().map(|(name, _)| name.to_owned()).collect();
         (systems, app.actions().count(), app.managers().count(), app.world().value_names())
@@ -147,7 +156,7 @@ fn uninstalling_a_game_leaves_the_engine_as_it_was() {
     });
     game.install(&mut app);
     assert_ne!(parts(&app), before);
-    game.uninstall(&mut app);
+    app.end_game();
     assert_eq!(parts(&app), before);
     assert_eq!(app.world().resource(), Some(&Some(Value::from(0))));
 }

@@ -110,3 +110,15 @@ fn a_run_that_cannot_start_or_record_says_so_and_spares_an_old_recording() {
     );
     assert_eq!(read(&project, "old.jsonl"), "precious");
 }
+
+#[test]
+fn a_signal_ends_the_game_with_its_prefs_saved_and_its_recording_whole() {
+    let (display, project) = (Display::start(), Folder::for_forager());
+    project.write("project.config.json", r#"{ "app": { "appName": "N\u0000L" } }"#);
+    let game = display.show(&mut project.forager("--size 200x120 --record run.jsonl"));
+    display.expect_pixel(60, 60, [255, 0, 0]);
+    game.terminate().finish(0);
+    assert_contains(&read(&project, "data/modoki/forager/prefs.json"), r#""visits": 1"#);
+    let replayed = finish(&mut project.forager("--headless --replay run.jsonl"), 0);
+    assert!(replayed.stderr.ends_with("ticks of run.jsonl\n"), "{}", replayed.stderr);
+}

@@ -62,7 +62,11 @@ fn a_malformed_scenario_gets_an_error_that_names_the_place() {
             "step 1: `expect`: it needs one of: equals",
         ),
         (r#"{ "steps": [{ "input": ["kye"] }] }"#, "step 1: `input`: "),
-        (r#"{ "scene": "mian", "steps": [] }"#, "did you mean `main`?"),
+        (r#"{ "scene": "mian", "steps": [{ "step": 1 }] }"#, "did you mean `main`?"),
+        (r#"{ "steps": [] }"#, "`steps` is empty"),
+        (r#"{ "size": [0, 9], "steps": [{ "step": 1 }] }"#, "`size`: each side is from 1"),
+        (r#"{ "steps": [{ "step": 1, "step": 2 }] }"#, "the key `step` is there twice"),
+        (r#"{ "steps": [{ "expect": { "value": "game", "equals": {} } }] }"#, "expected: {}"),
         (r#"{ "steps": [{ "until": { "value": "fsp", "above": 1 } }] }"#, "at tick 600"),
     ];
     let project = Folder::for_forager();

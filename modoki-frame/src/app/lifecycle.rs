@@ -3,16 +3,18 @@ use modoki_store::Store;
 
 use super::App;
 use crate::driver::Callback;
+use crate::failure::catch;
 use crate::managers::Entry;
 use crate::owned::{Name, Owner};
 use crate::runner::ResetHook;
 use crate::simulation::{Quit, Simulation};
 use crate::stores::Stores;
-use crate::{CurrentScene, GameState, Jobs, Scope, Time};
+use crate::{CurrentScene, Failure, GameState, Jobs, Role, Scope, Time};
 
 /// What it takes to undo a game's setup. The pipeline keeps its own part.
 #[derive(Default)]
 pub(super) struct RunningGame {
+    pub(super) teardown: Vec<Box<dyn FnOnce(&mut App)>>,
     pub(super) callbacks: Vec<Name>,
     pub(super) displaced_callbacks: Vec<Callback<Simulation>>,
     pub(super) displaced_managers: Vec<Entry>,
@@ -42,10 +44,16 @@ impl App {
     ///
     /// Entities, registered components, other resources, services and managers of app scope stay.
     pub fn end_game(&mut self) -> &mut Self {
+        if self.game.is_some() {
+            self.simulation.leave_game();
+        }
+        while let Some(hook) = self.game.as_mut().and_then(|game| game.teardown.pop()) {
+            if let Err(cause) = catch(|| hook(self)) {
+                self.simulation.runner.fail(&Failure::new(Role::Hook, "teardown", cause));
+            }
+        }
         let Some(game) = self.game.take() else { return self };
-        self.simulation.leave_scene();
         let Simulation { runner, pipeline, managers, .. } = &mut self.simulation;
-        managers.end(runner, |manager| manager.scope() == Scope::Game);
         managers.take(runner, |it| it.added_by == Owner::Game && it.scope() != Scope::App);
         pipeline.end_game(runner);
         runner.release(Owner::Game);
@@ -58,6 +66,17 @@ impl App {
         game.callbacks.iter().for_each(|key| _ = self.driver.remove_callback(key));
         game.displaced_callbacks.into_iter().for_each(|it| self.driver.put_callback(it));
         self
+    }
+
+    /// Ends the game and disposes every manager, as dropping the app does. The game's own managers
+    /// go first, while its stores are still there.
+    pub fn shut_down(&mut self) {
+        self.simulation.leave_game();
+        let Simulation { runner, managers, .. } = &mut self.simulation;
+        managers.end(runner, |manager| manager.added_by == Owner::Game);
+        self.end_game();
+        let Simulation { runner, managers, .. } = &mut self.simulation;
+        managers.end(runner, |_| true);
     }
 
     /// Says that the entities in the world are `scene`, and starts the managers that are for it.
@@ -99,8 +118,7 @@ impl Drop for App {
     fn drop(&mut self) {
         // A second panic would abort the process.
         if !std::thread::panicking() {
-            let Simulation { runner, managers, .. } = &mut self.simulation;
-            managers.end(runner, |_| true);
+            self.shut_down();
         }
     }
 }

@@ -53,7 +53,7 @@ impl<F: FnOnce(&mut App)> Plugin for F {
 /// A system that returns an error or panics is reported in the world's warnings, and the others go
 /// on. After 10 failures in a row it is removed.
 ///
-/// Dropping an app disposes its managers.
+/// Dropping an app [shuts it down](Self::shut_down).
 pub struct App {
     simulation: Simulation,
     driver: FrameDriver<Simulation>,
@@ -134,6 +134,11 @@ pub fn attach_tape(app: &mut App, tape: impl Tape + 'static) {
 /// Has `loader` asked before every tick.
 pub fn attach_loader(app: &mut App, loader: impl SceneLoader + 'static) {
     app.simulation.loader = Some(Box::new(loader));
+}
+
+/// Runs one slice of each job, if the pool is inline, and says whether any still has work to do.
+pub fn work_on_jobs(jobs: &Jobs) -> bool {
+    jobs.work()
 }
 
 /// Keeps jobs from running, since a tape will give their results. Call it before any starts.

@@ -120,6 +120,15 @@ impl App {
         }
         self
     }
+
+    /// Adds a hook that runs when the running game ends: after its managers are disposed, and
+    /// before its other parts are removed. Hooks run newest first. Without a game it never runs.
+    pub fn on_teardown(&mut self, hook: impl FnOnce(&mut Self) + 'static) -> &mut Self {
+        if let Some(game) = &mut self.game {
+            game.teardown.push(Box::new(hook));
+        }
+        self
+    }
 }
 
 /// Actions and read sources. One that is added under a name in use covers the other, until it goes.
@@ -212,7 +221,7 @@ impl App {
         name: impl Into<Cow<'static, str>>,
         state: T,
     ) -> &mut Self {
-        let mut entry = StoreEntry::of::<T>(name.into(), self.owner);
+        let entry = StoreEntry::of::<T>(name.into(), self.owner);
         let world = self.world_mut();
         let mut stores = world.resource_or_default::<Stores>();
         if stores
@@ -223,10 +232,7 @@ impl App {
             return self.keep_error(Err(SetupError::StoreNameTaken(entry.name.into())));
         }
         match stores.0.iter_mut().find(|present| present.resource_type == entry.resource_type) {
-            Some(present) => {
-                entry.added_by = present.added_by;
-                *present = entry;
-            }
+            Some(present) => present.name = entry.name,
             None => stores.0.push(entry),
         }
         // Writing into the one that is there keeps its version rising, and its writers working.

@@ -92,10 +92,13 @@ fn a_chain_that_branches_for_ever_is_stopped_and_its_neighbours_run() {
 fn a_loop_through_commands_is_stopped_too() {
     let (mut app, _) = app();
     app.add_action("again", |mut commands: Commands| {
-        commands.run(|world| world.resource_or_default::<Actions>().raise("again"));
+        commands.run(raises(&["again"]));
     });
-    app.dispatch("again").unwrap();
-    assert!(warnings(&app)[0].contains("`again` and commands raise each other without end"));
+    app.add_action("fork", |mut commands: Commands| _ = commands.run(raises(&["fork", "fork"])));
+    for (at, name) in ["again", "fork"].into_iter().enumerate() {
+        app.dispatch(name).unwrap();
+        assert!(warnings(&app)[at].contains(&format!("`{name}` and commands raise each other")));
+    }
 }
 
 #[test]

@@ -1,7 +1,9 @@
 use modoki_ecs::prelude::*;
 
 use super::*;
-use crate::{Frame, FramePriority, NamedValues, Priority, Role, Service, Store};
+use crate::{
+    Frame, FramePriority, Manager, ManagerSpec, NamedValues, Priority, Role, Scope, Service, Store,
+};
 
 fn inventory(app: &App) -> String {
     let systems: Vec<_> = app.systems().collect();
@@ -81,4 +83,35 @@ fn a_service_that_a_test_put_there_stays() {
     app.replace_service::<Greeter>(Box::new(|| "fake"));
     app.begin_game(|app| _ = app.add_service::<Greeter>(|| Box::new(|| "real"))).end_game();
     assert_eq!(app.world().resource::<Service<Greeter>>().unwrap()(), "fake");
+}
+
+#[test]
+fn shutting_down_disposes_the_games_managers_before_its_teardown_and_its_stores() {
+    struct Saver<const FOR_APP: bool>;
+
+    impl<const FOR_APP: bool> Manager for Saver<FOR_APP> {
+        fn spec() -> ManagerSpec {
+            let scope = if FOR_APP { Scope::App } else { Scope::Game };
+            ManagerSpec::new(format!("{scope:?}")).scope(scope)
+        }
+
+        fn init(_: &mut World) -> Result<Self, Box<dyn std::error::Error>> {
+            Ok(Self)
+        }
+
+        fn dispose(&mut self, world: &mut World) -> SystemResult {
+            world.try_value("score")?;
+            log(world, if FOR_APP { "app" } else { "game" });
+            Ok(())
+        }
+    }
+
+    let (mut app, _) = app();
+    app.begin_game(|app| {
+        app.add_store("score", 42_u32).add_manager::<Saver<true>>().add_manager::<Saver<false>>();
+        app.on_teardown(|app| log(app.world_mut(), "teardown")).on_teardown(|_| panic!("oops"));
+    });
+    app.enter_scene(crate::CurrentScene::default()).shut_down();
+    assert_eq!(take_log(&mut app), ["game", "app", "teardown"]);
+    assert_eq!(warnings(&app), ["hook `teardown` failed: it panicked: oops"]);
 }

@@ -35,6 +35,11 @@ fn a_projection_runs_first_then_only_after_its_store_changes_or_a_swap() {
     assert_eq!(runs_after(|app| store::<Chat>(app).lines += 1), 0);
     assert_eq!(runs_after(|app| _ = store::<Hud>(app).set(|hud| &mut hud.score, 0)), 0);
     assert_eq!(runs_after(|app| store::<Hud>(app).score += 1), 1);
+    let replace = |app: &mut App| {
+        *store(app) = Store::new(Hud::default());
+        store::<Hud>(app).score = 9;
+    };
+    assert_eq!(runs_after(replace), 1);
     assert_eq!(
         runs_after(|app| _ = app.swap_scene(app.world().staging(), CurrentScene::default())),
         1

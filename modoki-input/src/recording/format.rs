@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use modoki_ecs::{Entity, Record, Value};
+use modoki_ecs::__private::Exact;
+use modoki_ecs::Entity;
 use modoki_frame::__private::Arrival;
 use modoki_frame::{Action, StateHash, Viewport};
 use serde::{Deserialize, Serialize};
 
 use super::RunStart;
-use super::exact::{decode, decode_record, encode, encode_record};
 use crate::InputEvent;
 
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -32,7 +32,7 @@ pub(super) struct Header {
     scene: Option<String>,
     seed: u64,
     viewport: Size,
-    prefs: BTreeMap<String, Value>,
+    prefs: Exact,
 }
 
 /// One tick, or else the end mark.
@@ -41,8 +41,6 @@ pub(super) struct Header {
 pub(super) struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) tick: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) viewport: Option<Size>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) input: Vec<InputEvent>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -50,6 +48,8 @@ pub(super) struct Line {
     /// The parts whose hash differs from the tick before. `None` is a part that is gone.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) hashes: BTreeMap<String, Option<Hex>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) quit: bool,
     /// The number of ticks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) end: Option<u64>,
@@ -67,16 +67,16 @@ pub(super) struct Hex(pub(super) u64);
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum Arrived {
-    Action { name: String, payload: Value, params: Value, target: Option<u64> },
-    Store { name: String, state: Value },
+    Viewport(Size),
+    Action { name: String, payload: Exact, params: Exact, target: Option<u64> },
+    Store { name: String, state: Exact },
     Progress { job: u64, fraction: f64 },
-    Result { job: u64, value: Value },
+    Result { job: u64, value: Exact },
     Panic { job: u64, message: String },
 }
 
 impl From<&RunStart> for Header {
     fn from(start: &RunStart) -> Self {
-        let prefs = encode_record(&start.prefs);
         Self {
             format_version: FORMAT_VERSION,
             engine: ENGINE_VERSION.to_owned(),
@@ -84,14 +84,14 @@ impl From<&RunStart> for Header {
             scene: start.scene.clone(),
             seed: start.seed,
             viewport: start.viewport.into(),
-            prefs: prefs.iter().map(|(key, value)| (key.to_owned(), value.clone())).collect(),
+            prefs: Exact(start.prefs.clone().into()),
         }
     }
 }
 
 impl From<Header> for RunStart {
     fn from(Header { game, scene, seed, viewport, prefs, .. }: Header) -> Self {
-        let prefs = decode_record(&Record::from_iter(prefs));
+        let prefs = prefs.into_record();
         Self { game, scene, seed, viewport: viewport.into(), prefs }
     }
 }
@@ -134,18 +134,19 @@ impl TryFrom<String> for Hex {
 impl From<&Arrival> for Arrived {
     fn from(arrival: &Arrival) -> Self {
         match *arrival {
+            Arrival::Viewport(viewport) => Self::Viewport(viewport.into()),
             Arrival::Action(ref action) => Self::Action {
                 name: action.name.to_string(),
-                payload: encode(&action.payload),
-                params: encode_record(&action.params).into(),
+                payload: Exact(action.payload.clone()),
+                params: Exact(action.params.clone().into()),
                 target: action.target.map(Entity::to_bits),
             },
             Arrival::Store { ref name, ref state } => {
-                Self::Store { name: name.clone(), state: encode(state) }
+                Self::Store { name: name.clone(), state: Exact(state.clone()) }
             }
             Arrival::Progress { job, fraction } => Self::Progress { job, fraction },
             Arrival::Outcome { job, outcome: Ok(ref value) } => {
-                Self::Result { job, value: encode(value) }
+                Self::Result { job, value: Exact(value.clone()) }
             }
             Arrival::Outcome { job, outcome: Err(ref message) } => {
                 Self::Panic { job, message: message.clone() }
@@ -157,15 +158,16 @@ impl From<&Arrival> for Arrived {
 impl From<Arrived> for Arrival {
     fn from(arrived: Arrived) -> Self {
         match arrived {
+            Arrived::Viewport(size) => Self::Viewport(size.into()),
             Arrived::Action { name, payload, params, target } => Self::Action(
                 Action::new(name)
-                    .with_payload(decode(&payload))
-                    .with_params(params.as_record().map(decode_record).unwrap_or_default())
+                    .with_payload(payload.0)
+                    .with_params(params.into_record())
                     .with_target(target.and_then(Entity::from_bits)),
             ),
-            Arrived::Store { name, state } => Self::Store { name, state: decode(&state) },
+            Arrived::Store { name, state } => Self::Store { name, state: state.0 },
             Arrived::Progress { job, fraction } => Self::Progress { job, fraction },
-            Arrived::Result { job, value } => Self::Outcome { job, outcome: Ok(decode(&value)) },
+            Arrived::Result { job, value } => Self::Outcome { job, outcome: Ok(value.0) },
             Arrived::Panic { job, message } => Self::Outcome { job, outcome: Err(message) },
         }
     }

@@ -1,6 +1,5 @@
 //! Writes a run to a file tick by tick, and plays it again.
 
-mod exact;
 mod format;
 mod recorder;
 mod replay;

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use modoki_ecs::World;
 use modoki_frame::__private::{Arrival, Tape, attach_tape};
-use modoki_frame::{App, StateHash, Viewport};
+use modoki_frame::{App, StateHash};
 use serde::Serialize;
 
 use super::RunStart;
-use super::format::{Hashes, Header, Line, Size};
+use super::format::{Hashes, Header, Line};
 use crate::InputQueue;
 
 /// Writes all that enters an app, and the hashes of its state, in one line of JSON for each tick.
@@ -25,7 +25,6 @@ struct Recording {
     error: Option<io::Error>,
     ticks: u64,
     line: Line,
-    viewport: Size,
     state: StateHash,
     hashes: Hashes,
 }
@@ -42,7 +41,6 @@ impl Recorder {
             error: None,
             ticks: 0,
             line: Line::default(),
-            viewport: start.viewport.into(),
             state: StateHash::default(),
             hashes: Hashes::default(),
         };
@@ -85,22 +83,18 @@ impl Tape for Attached {
         false
     }
 
-    fn begin_tick(&mut self, _: &mut World, _: &mut Vec<Arrival>) -> ControlFlow<()> {
+    fn begin_tick(&mut self, _: &mut Vec<Arrival>) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 
     fn before_systems(&mut self, world: &mut World) {
         let recording = &mut *self.0.borrow_mut();
-        let viewport = world.resource().map_or(recording.viewport, |it: &Viewport| (*it).into());
-        if std::mem::replace(&mut recording.viewport, viewport) != viewport {
-            recording.line.viewport = Some(viewport);
-        }
         // Not what the tick consumes: a replay's systems will push their own events again.
         let waiting = world.resource::<InputQueue>().into_iter().flat_map(InputQueue::waiting);
         recording.line.input = waiting.cloned().collect();
     }
 
-    fn after_tick(&mut self, world: &World, arrived: &[Arrival]) -> ControlFlow<()> {
+    fn after_tick(&mut self, world: &World, arrived: &[Arrival], quit: bool) -> ControlFlow<()> {
         let recording = &mut *self.0.borrow_mut();
         if recording.error.is_some() {
             return ControlFlow::Continue(());
@@ -110,6 +104,7 @@ impl Tape for Attached {
         let line = Line {
             tick: Some(recording.ticks),
             arrived: arrived.iter().map(Into::into).collect(),
+            quit,
             hashes: recording.hashes.changes_to(&recording.state),
             ..std::mem::take(&mut recording.line)
         };

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use modoki_ecs::World;
 use modoki_frame::__private::{Arrival, Tape, attach_tape, replay_jobs};
-use modoki_frame::{App, Rng, StateHash, Viewport};
+use modoki_frame::{App, Rng, StateHash};
 use serde::de::DeserializeOwned;
 
 use super::RunStart;
@@ -48,7 +48,9 @@ struct Playback {
     has_warned: bool,
     error: Option<ReplayError>,
     ticks: u64,
-    viewport: Viewport,
+    /// Whether the recorded game quit in the present tick.
+    quits: bool,
+    is_at_end: bool,
     input: Vec<InputEvent>,
     state: StateHash,
     recorded: Hashes,
@@ -74,6 +76,9 @@ impl fmt::Display for ReplayError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unreadable { line, cause } => write!(f, "line {line}: {cause}"),
+            Self::Truncated { line, ticks: 0 } => {
+                write!(f, "line {line}: the recording is empty, or truncated before its first tick")
+            }
             Self::Truncated { line, ticks } => {
                 write!(f, "line {line}: the recording is truncated after tick {ticks}")
             }
@@ -111,7 +116,8 @@ impl Replay {
             has_warned: false,
             error: None,
             ticks: 0,
-            viewport: start.viewport,
+            quits: false,
+            is_at_end: false,
             input: Vec::new(),
             state: StateHash::default(),
             recorded: Hashes::default(),
@@ -134,6 +140,11 @@ impl Replay {
     /// Has the app take its ticks from the recording. Call it once the first scene is entered.
     pub fn attach(&self, app: &mut App) {
         attach_tape(app, Attached(Rc::clone(&self.playback)));
+    }
+
+    /// Whether all of the recording has been played.
+    pub fn is_at_end(&self) -> bool {
+        self.playback.borrow().is_at_end
     }
 
     /// How many ticks were played, or the error that stopped it.
@@ -170,17 +181,17 @@ impl Tape for Attached {
         true
     }
 
-    fn begin_tick(&mut self, world: &mut World, arrived: &mut Vec<Arrival>) -> ControlFlow<()> {
+    fn begin_tick(&mut self, arrived: &mut Vec<Arrival>) -> ControlFlow<()> {
         let playback = &mut *self.0.borrow_mut();
         let line = match playback.next_tick() {
             Ok(Some(line)) => line,
-            Ok(None) => return ControlFlow::Break(()),
+            Ok(None) => {
+                playback.is_at_end = true;
+                return ControlFlow::Break(());
+            }
             Err(error) => return playback.stop(error),
         };
-        playback.viewport = line.viewport.map_or(playback.viewport, Into::into);
-        if world.resource() != Some(&playback.viewport) {
-            world.insert_resource(playback.viewport);
-        }
+        playback.quits = line.quit;
         playback.input = line.input;
         arrived.extend(line.arrived.into_iter().map(Arrival::from));
         playback.recorded.apply(line.hashes);
@@ -192,14 +203,16 @@ impl Tape for Attached {
         world.resource_or_default::<InputQueue>().replace(input);
     }
 
-    fn after_tick(&mut self, world: &World, _: &[Arrival]) -> ControlFlow<()> {
+    fn after_tick(&mut self, world: &World, _: &[Arrival], has_quit: bool) -> ControlFlow<()> {
         let playback = &mut *self.0.borrow_mut();
         playback.ticks += 1;
+        playback.is_at_end = has_quit && playback.quits;
         if playback.has_warned {
             return ControlFlow::Continue(());
         }
         playback.state.update(world);
-        let parts: Vec<_> = playback.recorded.changes_to(&playback.state).into_keys().collect();
+        let mut parts: Vec<_> = playback.recorded.changes_to(&playback.state).into_keys().collect();
+        parts.extend((has_quit != playback.quits).then(|| "whether the game quit".to_owned()));
         if parts.is_empty() {
             return ControlFlow::Continue(());
         }

@@ -36,6 +36,7 @@ fn set_up(app: &mut App, changes_at: u64) {
     let watch = |job: Res<Job>, mut inbox: ResMut<Store<Inbox>>| inbox.progress = job.progress();
     let remember = |action: Res<Action>, mut inbox: ResMut<Store<Inbox>>| {
         let target = action.target.map(Entity::to_bits).into();
+        inbox.gift = f64::from(matches!(action.params.get("whole"), Some(Value::Number(_))));
         inbox.note = vec![action.payload.clone(), action.params.clone().into(), target].into();
     };
     app.add_plugin(InputPlugin).register::<Walker>().add_store("inbox", Inbox::default());
@@ -105,7 +106,7 @@ fn play(disk: Disk) -> (App, io::Result<u64>) {
             7 => {
                 let note =
                     Action::new("note").with_payload(f64::NEG_INFINITY).with_param("$", "NaN");
-                rig.app.dispatch(note.with_target(walker)).unwrap();
+                rig.app.dispatch(note.with_param("whole", 1.0).with_target(walker)).unwrap();
             }
             _ => {}
         }
@@ -163,6 +164,19 @@ fn a_divergence_names_its_first_tick_and_what_differs() {
 }
 
 #[test]
+fn a_game_that_quits_at_another_tick_has_diverged() {
+    let quitting = recording().0.replacen(r#"{"tick":6,"#, r#"{"tick":6,"quit":true,"#, 1);
+    let action =
+        r#"{"tick":6,"arrived":[{"action":{"name":"engine.quit","payload":null,"params":{}}}],"#;
+    for changed in [quitting, recording().0.replacen(r#"{"tick":6,"#, action, 1)] {
+        assert_eq!(
+            error(changed, u64::MAX),
+            "the replay diverged at tick 6, in: whether the game quit"
+        );
+    }
+}
+
+#[test]
 fn another_versions_recording_only_warns() {
     let older = recording().0.replacen(env!("CARGO_PKG_VERSION"), "0.0.1", 1);
     let app = replay(older, 9).unwrap();
@@ -183,9 +197,10 @@ fn a_recording_that_is_cut_anywhere_says_where() {
         let ends_a_line = recording.as_bytes()[length] == b'\n';
         let whole = kept.iter().filter(|byte| **byte == b'\n').count() + usize::from(ends_a_line);
         let (line, ticks) = (whole + 1, whole.saturating_sub(1));
+        let ticks = ticks as u64;
         assert_eq!(
-            error(kept, u64::MAX),
-            format!("line {line}: the recording is truncated after tick {ticks}")
+            replay(kept, u64::MAX).err(),
+            Some(ReplayError::Truncated { line: line as u64, ticks })
         );
     }
 }

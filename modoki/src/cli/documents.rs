@@ -63,7 +63,6 @@ impl Documents {
         app.add_plugin(EnginePlugin).insert_resource(project.config.bindings.clone());
         game.into_iter().for_each(|game| game.install(&mut app));
         let (registry, errors) = (app.world().registry().clone(), app.setup_errors().to_vec());
-        game.into_iter().for_each(|game| game.uninstall(&mut app));
         if !errors.is_empty() {
             return Err(Error::Setup(errors));
         }

@@ -1,13 +1,18 @@
 use modoki_frame::{App, PlayState, Viewport};
 use modoki_gpu::{Gpu, Image, PixelSize};
 
+use super::interrupt::Interrupt;
 use super::screen::{Output, Screen};
 use crate::Error;
 use crate::cli::RunOptions;
 use crate::launch::Launched;
 
 /// Runs one tick a frame. Only the last frame is drawn, and only for a screenshot.
-pub(super) fn run(launched: &mut Launched, options: &RunOptions) -> Result<Option<Image>, Error> {
+pub(super) fn run(
+    launched: &mut Launched,
+    options: &RunOptions,
+    interrupt: &Interrupt,
+) -> Result<Option<Image>, Error> {
     // Opened first, so that a long run does not end by finding that there is no GPU.
     let gpu = options.screenshot.as_ref().map(|_| Gpu::headless()).transpose()?;
     if let Some(gpu) = &gpu {
@@ -15,7 +20,7 @@ pub(super) fn run(launched: &mut Launched, options: &RunOptions) -> Result<Optio
     }
     let frames = options.frames.unwrap_or(if options.replay.is_some() { u64::MAX } else { 1 });
     for _ in 1..frames {
-        if launched.app.has_quit() {
+        if launched.app.has_quit() || interrupt.has_come() {
             break;
         }
         launched.app.step();

@@ -1,6 +1,7 @@
 //! Hosts give an app its frames: in a window by the clock, or headless as fast as they go.
 
 mod headless;
+mod interrupt;
 mod screen;
 mod stats;
 mod tape;
@@ -40,16 +41,19 @@ pub(crate) fn run(game: Option<&Game>, options: &RunOptions) -> Result<Ending, E
     let recording =
         options.record.as_deref().map(|it| tape::RecordingFile::start(it, &mut launched));
     let stats = options.stats.then(|| stats::Stats::attach(&mut launched.app));
+    let interrupt = interrupt::Interrupt::listen();
     let picture = if options.headless {
-        headless::run(&mut launched, options)?
+        headless::run(&mut launched, options, &interrupt)?
     } else {
-        window::run(&mut launched, options)?
+        window::run(&mut launched, options, interrupt.clone())?
     };
     if let Some(stats) = stats {
         stats.borrow().report(launched.app.world());
     }
     let recorded = recording.map_or(Ok(()), tape::RecordingFile::finish);
     let verdict = recorded.and(replay.map_or(Ok(()), tape::ReplayFile::finish));
+    let is_cut_short = options.headless && interrupt.has_come();
+    let verdict = verdict.and(if is_cut_short { Err(Error::Interrupted) } else { Ok(()) });
     Ok(Ending { launched, picture, verdict })
 }
 

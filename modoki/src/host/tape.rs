@@ -64,8 +64,9 @@ impl<'a> ReplayFile<'a> {
     }
 
     pub(super) fn finish(self) -> Result<(), Error> {
+        let rest = if self.replay.is_at_end() { "" } else { ", and stopped there" };
         let ticks = self.replay.finish().map_err(|it| Error::Replay(self.path.to_owned(), it))?;
-        log::info!(target: "modoki", "replayed {ticks} ticks of {}", self.path.display());
+        log::info!(target: "modoki", "replayed {ticks} ticks of {}{rest}", self.path.display());
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
+use super::interrupt::Interrupt;
 use super::screen::{Output, Screen};
 use super::window_style;
 use super::winit_input::WinitInput;
@@ -18,8 +19,13 @@ use crate::cli::RunOptions;
 use crate::launch::Launched;
 use crate::{CursorGrab, Error, Prefs, WindowSettings};
 
-pub(super) fn run(launched: &mut Launched, options: &RunOptions) -> Result<Option<Image>, Error> {
+pub(super) fn run(
+    launched: &mut Launched,
+    options: &RunOptions,
+    interrupt: Interrupt,
+) -> Result<Option<Image>, Error> {
     let mut host = Host {
+        interrupt,
         launched,
         input: WinitInput::new(),
         is_replay: options.replay.is_some(),
@@ -53,6 +59,7 @@ fn event_loop() -> Result<EventLoop<()>, Error> {
 struct Host<'a> {
     launched: &'a mut Launched,
     input: WinitInput,
+    interrupt: Interrupt,
     /// Then the window follows the viewport, and not the other way round.
     is_replay: bool,
     frames_left: Option<u64>,
@@ -71,7 +78,7 @@ impl Host<'_> {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
         let mut settings = WindowSettings::default();
         self.read_settings(&mut settings);
-        let window = events.create_window(window_style::attributes(&settings));
+        let window = events.create_window(window_style::attributes(&settings, self.launched.size));
         self.attach(window.map_err(|error| Error::Window(error.to_string()))?.into(), settings)?;
         self.launched.app.start();
         Ok(())
@@ -166,7 +173,8 @@ impl Host<'_> {
 
     fn settle(&mut self, events: &ActiveEventLoop, outcome: Result<(), Error>) {
         self.failure = self.failure.take().or(outcome.err());
-        if self.failure.is_some() || self.frames_left == Some(0) || self.launched.app.has_quit() {
+        let is_over = self.frames_left == Some(0) || self.launched.app.has_quit();
+        if is_over || self.failure.is_some() || self.interrupt.has_come() {
             events.exit();
         }
     }

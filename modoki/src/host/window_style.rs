@@ -1,15 +1,16 @@
 //! Makes a window what the [`WindowSettings`] ask for.
 
-use modoki_gpu::WindowSurface;
+use modoki_gpu::{PixelSize, WindowSurface};
 use winit::dpi::LogicalSize;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowAttributes};
 
 use crate::{CursorGrab, WindowSettings};
 
-pub(super) fn attributes(settings: &WindowSettings) -> WindowAttributes {
+pub(super) fn attributes(settings: &WindowSettings, size: Option<PixelSize>) -> WindowAttributes {
+    let size = size.map_or(settings.size(), |size| [size.width, size.height].map(f64::from));
     Window::default_attributes()
-        .with_title(&settings.title)
-        .with_inner_size(LogicalSize::<f64>::from(settings.size()))
+        .with_title(title(settings))
+        .with_inner_size(LogicalSize::<f64>::from(size))
         .with_fullscreen(fullscreen(settings))
 }
 
@@ -21,7 +22,7 @@ pub(super) fn update(
     new: &WindowSettings,
 ) {
     if new.title != old.title {
-        window.set_title(&new.title);
+        window.set_title(&title(new));
     }
     if new.fullscreen != old.fullscreen {
         window.set_fullscreen(fullscreen(new));
@@ -33,6 +34,11 @@ pub(super) fn update(
         grab_cursor(window, new.cursor_grab);
     }
     surface.set_vsync(new.vsync);
+}
+
+/// winit panics on a NUL.
+fn title(settings: &WindowSettings) -> String {
+    settings.title.replace(char::is_control, " ")
 }
 
 fn fullscreen(settings: &WindowSettings) -> Option<Fullscreen> {

@@ -2,6 +2,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use modoki_assets::{FileError, FileErrorKind, read_json, write_atomically};
+use modoki_ecs::__private::Exact;
 use modoki_ecs::{Record, Value, Warnings};
 
 use super::PrefsStorage;
@@ -54,7 +55,9 @@ impl PrefsStorage for PrefsFile {
                             format!("it has formatVersion {newer}, which is of a newer release");
                         return Err(FileError::content(path, refusal).into());
                     }
-                    (_, Some(Value::Record(values))) => return Ok(values.clone()),
+                    (_, Some(values @ Value::Record(_))) => {
+                        return Ok(Exact::from_spelling(values).into_record());
+                    }
                     _ => FileError::content(path, "it has no object named `values`"),
                 }
             }
@@ -71,7 +74,7 @@ impl PrefsStorage for PrefsFile {
     fn save(&mut self, values: &Record) -> Result<(), Box<dyn Error>> {
         let file =
             [("formatVersion", Value::from(FORMAT_VERSION)), ("values", values.clone().into())];
-        let mut text = serde_json::to_vec_pretty(&Record::from_iter(file))?;
+        let mut text = serde_json::to_vec_pretty(&Exact(Record::from_iter(file).into()))?;
         text.push(b'\n');
         Ok(write_atomically(self.path()?, &text)?)
     }

@@ -5,11 +5,12 @@ mod saver;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use modoki_ecs::{FieldValue, Record, Value, Warnings};
+use modoki_ecs::{FieldValue, Record, Value, ValueError, Warnings};
 
 pub(crate) use self::file::PrefsFile;
 pub(crate) use self::saver::load_and_keep_saved;
@@ -27,22 +28,29 @@ pub(crate) use self::saver::load_and_keep_saved;
 #[derive(Clone, Debug, Default)]
 pub struct Prefs {
     values: BTreeMap<String, Value>,
-    edits: u64,
     wants_flush: bool,
+    /// The keys that `get` could not read, and why, until that is reported.
+    misread: RefCell<BTreeMap<String, ValueError>>,
 }
 
 impl Prefs {
-    /// The value for `key`, if there is one and it is a `T`.
+    /// The value for `key`, if there is one. One that is not a `T` warns, and counts as none.
     pub fn get<T: FieldValue>(&self, key: &str) -> Option<T> {
-        T::from_value(self.values.get(key)?).ok()
+        let note = |error| self.misread.borrow_mut().insert(key.to_owned(), error);
+        self.try_get(key).map_err(note).ok()?
+    }
+
+    /// Like [`get`](Self::get), but returns the error, so that a save of an older shape can be
+    /// converted and not overwritten.
+    pub fn try_get<T: FieldValue>(&self, key: &str) -> Result<Option<T>, ValueError> {
+        self.values.get(key).map(T::from_value).transpose()
     }
 
     /// Sets the value for `key`. Setting the one that is there causes no write.
     pub fn set(&mut self, key: &str, value: impl FieldValue) {
-        let value = value.to_value();
-        if self.values.get(key) != Some(&value) {
-            self.values.insert(key.to_owned(), value);
-            self.edits += 1;
+        match self.values.get_mut(key) {
+            Some(present) => *present = value.to_value(),
+            None => _ = self.values.insert(key.to_owned(), value.to_value()),
         }
     }
 
@@ -53,9 +61,7 @@ impl Prefs {
 
     /// Forgets `key`, and says whether it had a value.
     pub fn remove(&mut self, key: &str) -> bool {
-        let had = self.values.remove(key).is_some();
-        self.edits += u64::from(had);
-        had
+        self.values.remove(key).is_some()
     }
 
     /// The keys, in order.
@@ -65,7 +71,6 @@ impl Prefs {
 
     /// Forgets everything.
     pub fn clear(&mut self) {
-        self.edits += u64::from(!self.values.is_empty());
         self.values.clear();
     }
 

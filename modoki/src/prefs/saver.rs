@@ -1,9 +1,10 @@
 //! Decides when prefs are written. It goes by real time, so it stands outside the simulation.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::time::Duration;
 
-use modoki_ecs::{SystemResult, World};
+use modoki_ecs::{SystemResult, Tick, Value, World};
 use modoki_frame::{App, Frame, FramePriority, Manager, ManagerSpec, Scope, Service};
 
 use super::{Prefs, PrefsStorage};
@@ -18,9 +19,9 @@ type Storage = Service<dyn PrefsStorage>;
 /// Managers are disposed newest first, so this one saves what the game's write as they end.
 #[derive(Default)]
 struct Saver {
-    /// The prefs' edit count at the last write, and in the last frame.
-    saved: u64,
-    seen: u64,
+    saved: BTreeMap<String, Value>,
+    last_frame: Tick,
+    is_behind: bool,
     rested: Duration,
     waited: Duration,
     has_failed: bool,
@@ -31,8 +32,8 @@ impl Manager for Saver {
         ManagerSpec::new("engine.prefs").scope(Scope::App)
     }
 
-    fn init(_: &mut World) -> Result<Self, Box<dyn Error>> {
-        Ok(Self::default())
+    fn init(world: &mut World) -> Result<Self, Box<dyn Error>> {
+        Ok(Self { saved: world.resource_or_default::<Prefs>().values.clone(), ..Self::default() })
     }
 
     fn dispose(&mut self, world: &mut World) -> SystemResult {
@@ -43,13 +44,19 @@ impl Manager for Saver {
 
 impl Saver {
     fn frame(&mut self, world: &mut World, frame: &Frame) {
+        let since = std::mem::replace(&mut self.last_frame, world.checkpoint());
+        let is_written = world.resource_changed_since::<Prefs>(since);
         let mut prefs = world.resource_or_default::<Prefs>();
-        let (edits, is_urgent) = (prefs.edits, std::mem::take(&mut prefs.untracked().wants_flush));
-        if edits == self.saved {
+        let prefs = prefs.untracked();
+        let (is_urgent, misread) = (std::mem::take(&mut prefs.wants_flush), prefs.misread.take());
+        if is_written {
+            self.is_behind = prefs.values != self.saved;
+        }
+        misread.iter().for_each(|(key, error)| world.warn(format!("the pref `{key}`: {error}")));
+        if !self.is_behind {
             return;
         }
-        let is_resting = std::mem::replace(&mut self.seen, edits) == edits;
-        self.rested = if is_resting { self.rested + frame.real_delta } else { Duration::ZERO };
+        self.rested = if is_written { Duration::ZERO } else { self.rested + frame.real_delta };
         self.waited += frame.real_delta;
         if is_urgent || self.waited >= LONGEST_WAIT || self.rested >= REST && !self.has_failed {
             self.save(world);
@@ -57,12 +64,13 @@ impl Saver {
     }
 
     fn save(&mut self, world: &mut World) {
-        let unsaved = world.resource::<Prefs>().filter(|prefs| prefs.edits != self.saved);
-        let Some((edits, values)) = unsaved.map(|it| (it.edits, it.to_record())) else { return };
-        let outcome = world.resource_mut::<Storage>().map_or(Ok(()), |mut it| it.save(&values));
+        let unsaved = world.resource::<Prefs>().filter(|prefs| prefs.values != self.saved);
+        let Some(prefs) = unsaved.cloned() else { return };
+        let outcome =
+            world.resource_mut::<Storage>().map_or(Ok(()), |mut it| it.save(&prefs.to_record()));
         (self.waited, self.has_failed) = (Duration::ZERO, outcome.is_err());
         match outcome {
-            Ok(()) => self.saved = edits,
+            Ok(()) => (self.saved, self.is_behind) = (prefs.values, false),
             Err(error) => world.warn(format!("the prefs are not saved yet: {error}")),
         }
     }

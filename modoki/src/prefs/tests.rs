@@ -84,12 +84,19 @@ fn the_next_run_has_what_the_last_one_set_as_it_ended() {
     let data = data_with(r#"{ "values": { "unknown": [1], "old": 1 } }"#);
     let mut run = Run::start(&data);
     run.prefs().set("names", vec!["Å".to_owned()]);
+    run.prefs().set("times", [f64::INFINITY, 2.0]);
     run.prefs().remove("old");
     drop(run);
     let mut run = Run::start(&data);
-    assert!(run.prefs().keys().eq(["names", "unknown"]));
+    assert!(run.prefs().keys().eq(["names", "times", "unknown"]));
     assert_eq!(run.prefs().get("names"), Some(vec!["Å".to_owned()]));
     assert_eq!(run.prefs().get::<bool>("names"), None);
+    assert_eq!(run.prefs().get("times"), Some([f64::INFINITY, 2.0]));
+    *run.prefs() = Prefs { values: BTreeMap::new(), ..run.prefs().clone() };
+    run.frames(1);
+    assert_eq!(run.warning(), r#"the pref `names`: expected true or false, found ["Å"]"#);
+    drop(run);
+    assert_eq!(Run::start(&data).prefs().keys().count(), 0);
 }
 
 #[test]

@@ -135,9 +135,10 @@ fn read_field(harness: &Harness, name: &str, path: &str) -> TestResult<Value> {
     }
 }
 
-/// Of an object, only the keys that are `wanted` count.
+/// Of an object, only the keys that are `wanted` count, if there are any.
 fn matches(actual: &Value, wanted: &Value, within: f64) -> bool {
     match (actual, wanted) {
+        (Value::Record(actual), Value::Record(wanted)) if wanted.is_empty() => actual.is_empty(),
         (Value::Record(actual), Value::Record(wanted)) => wanted.iter().all(|(key, wanted)| {
             actual.get(key).is_some_and(|actual| matches(actual, wanted, within))
         }),

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use modoki_ecs::__private::{did_you_mean, nearest, short_type_name};
 use modoki_ecs::{Component, Entity, Value, World};
+use modoki_frame::__private::work_on_jobs;
 use modoki_frame::{
     Action, App, Clock, Jobs, Journal, JournalEntry, NamedValues, StateHash, SystemClock, Time,
 };
@@ -19,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A game in a test: its real project and scene, one tick at a time, with no window and no GPU.
 ///
-/// A call fails if a system, an action, a manager or a job fails during it.
+/// A call fails if a system, an action, a command, a manager or a job fails during it.
 ///
 /// ```
 /// use modoki::prelude::*;
@@ -205,10 +206,16 @@ impl Harness {
             if clock.now() > PATIENCE {
                 return Err(TestError(format!("job `{name}` has not finished after a minute")));
             }
-            if !jobs.work() {
+            if !work_on_jobs(jobs) {
                 self.step(1)?;
             }
         }
+    }
+
+    /// Ends the game, as dropping the harness does, and fails if a `dispose` or a teardown does.
+    pub fn finish(mut self) -> TestResult {
+        self.app_mut().shut_down();
+        self.check().map(drop)
     }
 
     fn check(&mut self) -> TestResult<&mut Self> {

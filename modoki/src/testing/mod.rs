@@ -5,6 +5,7 @@ mod expectation;
 mod harness;
 mod keys;
 mod scenario;
+mod unique_keys;
 
 pub use error::{TestError, TestResult};
 pub use harness::{Harness, HarnessBuilder};

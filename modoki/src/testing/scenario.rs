@@ -10,8 +10,10 @@ use modoki_input::InputEvent;
 
 use super::expectation::Expectation;
 use super::keys::Keys;
+use super::unique_keys::UniqueKeys;
 use super::{Harness, HarnessBuilder, TestError, TestResult};
 use crate::project::Project;
+use crate::window_settings::LARGEST_SIDE;
 use crate::{Game, MemoryPrefs};
 
 const FORMAT_VERSION: u32 = 1;
@@ -64,6 +66,7 @@ const DETAILS: [(&str, &str); 5] = [
 
 impl Scenario {
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
+        read_json::<UniqueKeys>(path)?;
         Self::parse(&read_json(path)?).map_err(|message| FileError::content(path, message))
     }
 
@@ -79,13 +82,20 @@ impl Scenario {
             ["formatVersion", "note", "scene", "seed", "size", "prefs", "allowFailures", "steps"];
         let keys = Keys::of(json, &known)?;
         keys.optional::<u32>("formatVersion")?;
-        let steps: Vec<Value> = keys.required("steps")?;
+        let (steps, size): (Vec<Value>, Option<[u32; 2]>) =
+            (keys.required("steps")?, keys.optional("size")?);
+        if steps.is_empty() {
+            return Err("`steps` is empty".to_owned());
+        }
+        if size.iter().flatten().any(|side| !(1..=LARGEST_SIDE).contains(side)) {
+            return Err(format!("`size`: each side is from 1 to {LARGEST_SIDE}"));
+        }
         let numbered =
             |(at, step)| Step::parse(step).map_err(|error| format!("step {}: {error}", at + 1));
         Ok(Self {
             scene: keys.optional("scene")?,
             seed: keys.optional("seed")?.unwrap_or(1),
-            size: keys.optional("size")?,
+            size,
             prefs: keys.record("prefs")?,
             allows_failures: keys.optional("allowFailures")?.unwrap_or(false),
             steps: steps.iter().enumerate().map(numbered).collect::<Result<_, _>>()?,
@@ -112,7 +122,7 @@ impl Scenario {
             failed.map(place).map_or(Ok(()), Err)
         });
         warnings.extend(harness.warnings());
-        outcome
+        outcome.and(harness.finish())
     }
 }
 

@@ -15,6 +15,11 @@ impl Running {
         Self(Some(child.unwrap_or_else(|error| panic!("{command:?}: {error}; see ./dev test"))))
     }
 
+    pub(crate) fn terminate(self) -> Self {
+        finish(Command::new("kill").arg(self.0.as_ref().unwrap().id().to_string()), 0);
+        self
+    }
+
     /// Waits for it to exit with `code`.
     #[track_caller]
     pub(crate) fn finish(mut self, code: i32) -> Printed {

@@ -1,0 +1,26 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+/// Turns Ctrl-C and SIGTERM into a request to end, so that prefs and recordings are finished.
+/// A second one ends the process at once.
+#[derive(Clone)]
+pub(super) struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub(super) fn listen() -> Self {
+        let has_come = Arc::default();
+        for signal in [SIGINT, SIGTERM] {
+            // If the system refuses, the signal does what it always does.
+            _ = flag::register_conditional_default(signal, Arc::clone(&has_come))
+                .and_then(|_| flag::register(signal, Arc::clone(&has_come)));
+        }
+        Self(has_come)
+    }
+
+    pub(super) fn has_come(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
