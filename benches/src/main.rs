@@ -5,6 +5,7 @@
 mod ecs;
 mod harness;
 mod propagation;
+mod scene;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -59,8 +60,8 @@ fn main() -> ExitCode {
     };
     let all = [ecs::workloads(), propagation::workloads()].into_iter().flatten();
     let (selected, others): (Vec<_>, Vec<_>) = all.partition(|it| options.selects(&it.name));
-    if selected.is_empty() {
-        let names: Vec<_> = others.iter().map(|workload| workload.name.as_str()).collect();
+    if selected.is_empty() && !options.selects(scene::NAME) {
+        let names: Vec<_> = others.iter().map(|it| it.name.as_str()).chain([scene::NAME]).collect();
         return misuse(&format!("no workload matches; there are:\n  {}", names.join("\n  ")));
     }
     if cfg!(debug_assertions) {
@@ -68,7 +69,9 @@ fn main() -> ExitCode {
     }
 
     harness::keep_freed_memory();
-    println!("{}", harness::HEADER);
+    if !selected.is_empty() {
+        println!("{}", harness::HEADER);
+    }
     let mut status = ExitCode::SUCCESS;
     for workload in &selected {
         match harness::measure(workload, options.budget) {
@@ -83,6 +86,12 @@ fn main() -> ExitCode {
                 status = ExitCode::FAILURE;
             }
         }
+    }
+    if options.selects(scene::NAME)
+        && let Err(mismatch) = scene::run(options.budget)
+    {
+        eprintln!("{}: {mismatch}", scene::NAME);
+        status = ExitCode::FAILURE;
     }
     status
 }
