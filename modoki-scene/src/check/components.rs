@@ -43,6 +43,9 @@ impl<'a> Checker<'a> {
     pub(super) fn traits(&mut self, subject: Subject<'_>, traits: &'a Record) {
         let registry = self.context.registry;
         for (name, written) in traits.iter() {
+            if self.is_full() {
+                return;
+            }
             if name == ATTRIBUTES {
                 self.attributes(subject, written);
             } else if name == PrefabInstance::NAME {
@@ -66,6 +69,9 @@ impl<'a> Checker<'a> {
 
     fn attributes(&mut self, subject: Subject<'_>, written: &Value) {
         for (key, value) in written.as_record().into_iter().flat_map(Record::iter) {
+            if self.is_full() {
+                return;
+            }
             let field = || format!("{ATTRIBUTES}.{key}");
             let (problem, remedy) = match key {
                 // A parent is checked with the tree, and no override sets either of these.
@@ -101,6 +107,9 @@ impl<'a> Checker<'a> {
         };
         let mut scratch = info.create();
         for (key, value) in fields.iter() {
+            if self.is_full() {
+                return;
+            }
             let path = format!("{name}.{key}");
             let Some(field) = info.field(key) else {
                 let (problem, remedy) =

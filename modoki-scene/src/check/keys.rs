@@ -53,6 +53,9 @@ impl Checker<'_> {
 
     pub(super) fn entry_keys(&mut self, subject: Subject<'_>) {
         for (key, value) in odd_entry_keys(subject.entry) {
+            if self.is_full() {
+                return;
+            }
             let wrong = |expected| format!("`{key}`: {}", ValueError::new(expected, value));
             let (problem, remedy) = match key {
                 "name" => (wrong("a string"), "put it in quotes".to_owned()),

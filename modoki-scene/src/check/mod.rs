@@ -19,6 +19,9 @@ use crate::expand::Expansion;
 /// A world keeps no more warnings than this.
 const MOST_AT_RUN_TIME: usize = 10_000;
 
+/// Enough to show what is wrong, and a bound on the work that one entry can ask for.
+const MOST_AN_ENTRY: usize = 100;
+
 /// Everything about the one file.
 pub(crate) fn thoroughly(
     expansion: Result<Expansion<'_>, FileError>,
@@ -61,6 +64,8 @@ struct Checker<'a> {
     context: Context<'a>,
     depth: Depth,
     findings: Vec<Finding>,
+    /// How many findings there may be before the rest of the present entry is passed over.
+    room: usize,
     /// The problem and the remedy for each unknown component, since finding a near name is slow.
     unknown: HashMap<&'a str, (String, String)>,
 }
@@ -81,7 +86,8 @@ impl<'a> Checker<'a> {
         most: usize,
     ) -> Vec<Finding> {
         let (findings, unknown) = (Vec::new(), HashMap::default());
-        let mut checker = Self { expansion, context, depth, findings, unknown };
+        let mut checker =
+            Self { expansion, context, depth, findings, room: MOST_AN_ENTRY, unknown };
         checker.file_keys();
         checker.findings.extend(expansion.document.repairs.iter().cloned());
         checker.prefab_cycles();
@@ -90,10 +96,15 @@ impl<'a> Checker<'a> {
                 break;
             }
             let subject = Subject { at, entry, member: &[] };
+            checker.room = checker.findings.len() + MOST_AN_ENTRY;
             checker.entry_keys(subject);
             checker.instance(subject);
             for (member, traits) in entry.trait_sets().filter(|_| depth >= Depth::Components) {
                 checker.traits(Subject { member, ..subject }, traits);
+            }
+            if checker.is_full() {
+                let problem = "it has so many findings that the rest of it is not checked";
+                checker.warn(subject, "traits", problem, "correct these first");
             }
         }
         checker.faults();
@@ -103,6 +114,10 @@ impl<'a> Checker<'a> {
         let mut findings = checker.findings;
         findings.sort_by_key(|finding| finding.entity.as_ref().map(|entity| entity.position));
         findings
+    }
+
+    fn is_full(&self) -> bool {
+        self.findings.len() >= self.room
     }
 
     fn warn(

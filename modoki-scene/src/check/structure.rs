@@ -39,6 +39,9 @@ impl Checker<'_> {
             return self.warn(subject, "prefab", problem, remedy);
         };
         for (member, edit) in &instance.edits {
+            if self.is_full() {
+                return;
+            }
             let subject = Subject { member, ..subject };
             match self.expansion.member(subject.at, member) {
                 None => {

@@ -63,8 +63,8 @@ impl Undo {
 impl Scene {
     /// Makes all of the edits in order, or none of them. Each sees what those before it did.
     ///
-    /// Setting or removing a component of a plain entity or an instance's root, by GUID, takes
-    /// constant time. Other edits look at the whole scene once, however many entities they name.
+    /// Setting or removing a component of a plain entity or an instance's root, by GUID, looks at
+    /// that entry alone. Other edits pass over the scene once, however many entities they name.
     ///
     /// # Errors
     /// If an entity is not found, a component, field or value is not valid, or the edit cannot be

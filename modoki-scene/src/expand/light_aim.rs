@@ -9,6 +9,7 @@ use modoki_transform::Transform;
 use modoki_transform::glam::{DAffine3, DQuat, DVec3};
 
 use super::{Expansion, Fault};
+use crate::collections::HashMap;
 use crate::document::record::overlay;
 
 pub(crate) const TRANSFORM_FIELDS: [&str; 9] = ["x", "y", "z", "rx", "ry", "rz", "sx", "sy", "sz"];
@@ -33,7 +34,7 @@ pub(super) fn migrate(expansion: &mut Expansion<'_>) {
             next = expansion.parents[node];
         }
     }
-    let mut placed = crate::collections::HashMap::<usize, Placed>::default();
+    let mut placed = HashMap::<usize, Placed>::default();
     for at in if lights.is_empty() { 0..0 } else { 0..expansion.order.len() } {
         let node = expansion.order[at];
         let parent = expansion.parents[node].and_then(|parent| placed.get(&parent).copied());

@@ -1,6 +1,7 @@
 //! Joins unfolded nodes into one tree.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use modoki_ecs::Guid;
 
@@ -68,7 +69,7 @@ impl<'a> Unfolded<'a> {
                 .filter(|&at| nodes[at].is_removed && is_under_member(at));
             faults.extend(left_out.map(|at| (at, Fault::ParentRemoved)));
         }
-        let (migrated, budget) = (HashMap::default(), self.budget);
+        let (migrated, budget) = (BTreeMap::new(), self.budget);
         Expansion {
             document,
             nodes,

@@ -10,7 +10,7 @@ mod link;
 mod members;
 mod unfold;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use modoki_assets::FileError;
@@ -43,7 +43,7 @@ pub(crate) struct Expansion<'a> {
     /// Why entries of the document are not where the file puts them.
     pub(crate) faults: Vec<(usize, Fault)>,
     /// Fields that migration lays over a node's components.
-    pub(crate) migrated: HashMap<usize, Record>,
+    pub(crate) migrated: BTreeMap<usize, Record>,
     pub(crate) budget: Budget,
 }
 

@@ -1,5 +1,6 @@
 //! Canonical bytes. They depend on what a document means, not on how its file was laid out.
 
+mod branch;
 mod layout;
 mod nesting;
 mod settle;

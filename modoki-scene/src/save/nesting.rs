@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use modoki_ecs::{Record, Value};
 
+use super::branch::Branch;
 use super::spelling::put_first;
 use crate::FORMAT_VERSION;
 use crate::attributes::{self, ATTRIBUTES};
-use crate::document::record::{displace, record_at, sort_keys};
+use crate::document::record::{displace, sort_keys};
 use crate::document::{Address, Document, Entry, Id, Instance, Kind, dotted, stand_in};
 use crate::expand::TRANSFORM_FIELDS;
 use crate::tree::{Families, cut_cycles, ordinal};
@@ -94,24 +95,21 @@ fn node(mut entry: Entry, is_nested: bool, added: Vec<(Address, Record)>) -> Rec
     if !traits.is_empty() || instance.is_none() {
         keys.insert("traits", in_order(traits));
     }
+    let mut written = Branch::default();
     if let Some(instance) = instance {
-        write_instance(&mut keys, *instance);
+        write_instance(&mut written, *instance);
     }
     for (member, mut node) in added.into_iter().rev() {
-        let list = match member.split_last() {
-            Some((&anchor, path)) => {
-                displace(&mut node, "parentLocalId", |_| false);
-                node.insert("parentLocalId", anchor);
-                put_first(&mut node, ENTRY_KEYS);
-                list_at(structure_at(&mut keys, path), "added")
-            }
-            None => list_at(&mut keys, "children"),
+        let Some((&anchor, path)) = member.split_last() else {
+            written.push("children", node);
+            continue;
         };
-        list.push(node.into());
+        displace(&mut node, "parentLocalId", |_| false);
+        node.insert("parentLocalId", anchor);
+        put_first(&mut node, ENTRY_KEYS);
+        structure_at(&mut written, path).push("added", node);
     }
-    for (key, value) in keys.iter_mut().filter(|(key, _)| ENTRY_KEYS[6..].contains(key)) {
-        sort_members(value, key.starts_with("nested"));
-    }
+    let mut keys = written.onto(keys);
     put_first(&mut keys, ENTRY_KEYS);
     keys
 }
@@ -141,67 +139,31 @@ fn write_id(entry: &mut Entry, is_nested: bool) {
     if is_on_entry { &mut entry.keys } else { entry.attributes_mut() }.insert("guid", written);
 }
 
-fn write_instance(keys: &mut Record, instance: Instance) {
-    instance.prefab.into_iter().for_each(|guid| _ = keys.insert("prefab", guid.to_string()));
-    let edits: Vec<_> = instance.edits.into_iter().collect();
-    let mut by_path: BTreeMap<&[u32], Vec<_>> = BTreeMap::new();
-    for (address, edit) in &edits {
-        if let Some((&id, path)) = address.split_last() {
-            by_path.entry(path).or_default().push((id, edit));
-        }
-    }
-    for (path, members) in by_path {
-        let overridden = members.iter().filter(|(_, edit)| !edit.traits.is_empty());
-        let overrides: Vec<_> =
-            overridden.map(|(id, edit)| (id, in_order(edit.traits.clone()))).collect();
-        if !overrides.is_empty() {
-            let into = match path {
-                [] => record_at(keys, "overrides"),
-                _ => record_at(record_at(keys, "nestedOverrides"), &dotted(path)),
+fn write_instance(keys: &mut Branch, instance: Instance) {
+    instance.prefab.into_iter().for_each(|guid| keys.set("prefab", guid.to_string()));
+    for (address, edit) in instance.edits {
+        let Some((&id, path)) = address.split_last() else { continue };
+        if !edit.traits.is_empty() {
+            let overrides = match path {
+                [] => keys.branch("overrides"),
+                _ => keys.branch("nestedOverrides").branch(dotted(path)),
             };
-            for (id, traits) in overrides {
-                displace(into, &id.to_string(), |_| false);
-                into.insert(id.to_string(), traits);
-            }
+            overrides.set(id.to_string(), in_order(edit.traits));
         }
-        for (id, edit) in members {
-            if edit.is_removed {
-                list_at(structure_at(keys, path), "removed").push(id.into());
-            }
-            for name in &edit.removed_traits {
-                let by_member = record_at(structure_at(keys, path), "removedTraits");
-                list_at(by_member, &id.to_string()).push(name.as_str().into());
-            }
+        if edit.is_removed {
+            structure_at(keys, path).push("removed", id);
+        }
+        for name in edit.removed_traits {
+            structure_at(keys, path).branch("removedTraits").push(id.to_string(), name);
         }
     }
 }
 
 /// Where `added`, `removed` and `removedTraits` go for the instance at `path`.
-fn structure_at<'a>(keys: &'a mut Record, path: &[u32]) -> &'a mut Record {
+fn structure_at<'a>(keys: &'a mut Branch, path: &[u32]) -> &'a mut Branch {
     match path {
         [] => keys,
-        _ => record_at(record_at(keys, "nestedStructure"), &dotted(path)),
-    }
-}
-
-fn list_at<'a>(record: &'a mut Record, key: &str) -> &'a mut Vec<Value> {
-    displace(record, key, |value| value.as_list().is_some());
-    if record.get(key).is_none() {
-        record.insert(key.to_owned(), Vec::new());
-    }
-    match record.get_mut(key) {
-        Some(Value::List(items)) => items,
-        _ => unreachable!("it has just been made a list"),
-    }
-}
-
-/// Sorts the keys that name members, whether they were written here or left over from reading.
-fn sort_members(value: &mut Value, is_by_path: bool) {
-    let Value::Record(record) = value else { return };
-    put_first(record, &[]);
-    for (_, inner) in record.iter_mut().filter(|_| is_by_path) {
-        sort_members(inner, false);
-        inner.get_mut("removedTraits").into_iter().for_each(|it| sort_members(it, false));
+        _ => keys.branch("nestedStructure").branch(dotted(path)),
     }
 }
 

@@ -109,3 +109,14 @@ fn a_prefab_is_checked_once_however_many_instances_there_are() {
     let findings = project.prefabs.get(id(1)).unwrap().check(project.context());
     assert!(findings[2].problem.ends_with("is missing from this prefab"), "{findings:?}");
 }
+
+#[test]
+fn an_entity_with_endless_faults_does_not_hide_the_next() {
+    let traits: serde_json::Map<_, _> =
+        (0..5000).map(|it| (format!("Odd{it}"), json!({}))).collect();
+    let findings = carts().findings(&scene(json!([{ "traits": traits }, { "odd": 1 }])));
+    assert_says(
+        &findings[100..],
+        &["the rest of it is not checked", "entities[1]: unknown key `odd`"],
+    );
+}

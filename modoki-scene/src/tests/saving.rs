@@ -213,3 +213,19 @@ fn a_newer_scene_with_keys_that_are_not_applied_is_read_only() {
     let refusal = scene.edit(&[Edit::remove([id(1)])], project.context()).unwrap_err();
     assert_eq!(refusal.kind, EditErrorKind::Refused);
 }
+
+#[test]
+fn a_malformed_part_that_is_in_the_way_of_an_edit_is_moved_aside() {
+    let odd = json!({ "overrides": { "5": 5 }, "removed": "all", "removedTraits": true });
+    let (project, mut scene) = (carts(), scene(json!([instance(1, CART, odd)])));
+    let edits = [
+        Edit::set("Mast", "Weather", Record::new()),
+        Edit::remove(["Flag"]),
+        Edit::remove_component("Mast", "Boss"),
+    ];
+    scene.edit(&edits, project.context()).unwrap();
+    let expected = json!({ "overrides": { "5": { "Weather": {} }, "5 (invalid)": 5 },
+        "removed": [6], "removed (invalid)": "all",
+        "removedTraits": { "5": ["Boss"] }, "removedTraits (invalid)": true });
+    assert_eq!(project.json(&scene)["entities"][0], instance(1, CART, expected));
+}
