@@ -39,6 +39,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
+//! | `image` | `Texture` and `TextureLoader`: PNG, JPEG and WebP |
 //! | `watch` | `FolderSource::watch`, so that changed files reload |
 //! | `http` | `HttpSource`, for network URLs |
 #![forbid(unsafe_code)]
@@ -57,6 +58,8 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(feature = "image")]
+mod texture;
 mod url;
 
 pub use cache::{AssetLoader, AssetOwner, Assets, LoadContext, LoadError, LoadProgress, LoadState};
@@ -67,3 +70,5 @@ pub use manifest::{Entry, EntryKind, GuidStatus, Manifest, ReferenceError, Slice
 #[cfg(feature = "http")]
 pub use source::HttpSource;
 pub use source::{AssetSource, FolderSource, MemorySource, PackSource};
+#[cfg(feature = "image")]
+pub use texture::{Texture, TextureError, TextureFilter, TextureLoader};

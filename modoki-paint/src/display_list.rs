@@ -6,50 +6,9 @@ use glam::DVec2;
 use modoki_ecs::{Color, Entity, World};
 
 use crate::Rect;
+use crate::clip::{Clip, RoundedRect};
+use crate::image_box::ImageBox;
 use crate::text::PlacedGlyph;
-
-/// A rectangle whose four corners are quarter circles.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RoundedRect {
-    /// The bounds.
-    pub rect: Rect,
-    /// At most half of the shorter side.
-    pub radius: f64,
-}
-
-impl RoundedRect {
-    /// Rounds `rect` by as much of `radius` as fits.
-    pub fn new(rect: Rect, radius: f64) -> Self {
-        Self { rect, radius: radius.min(rect.size().min_element() / 2.0).max(0.0) }
-    }
-
-    /// The inner edge of a border of this width.
-    pub fn inset(self, width: f64) -> Self {
-        Self::new(self.rect.inset(width), self.radius - width)
-    }
-}
-
-/// Where an item may show: inside both `bounds` and `corners`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Clip {
-    /// What all enclosing clips have in common.
-    pub bounds: Rect,
-    /// The innermost enclosing clip that is rounded.
-    pub corners: Option<RoundedRect>,
-}
-
-impl Clip {
-    /// Clips to `bounds` alone.
-    pub fn new(bounds: Rect) -> Self {
-        Self { bounds, corners: None }
-    }
-
-    /// This clip, narrowed to `shape`.
-    pub fn within(self, shape: RoundedRect) -> Self {
-        let corners = if shape.radius > 0.0 { Some(shape) } else { self.corners };
-        Self { bounds: self.bounds.intersection(shape.rect), corners }
-    }
-}
 
 /// A colour and its opacity, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,6 +39,35 @@ pub struct Panel {
     pub border_width: f64,
 }
 
+/// A copy of a text, with its stroke, that lies behind it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextShadow {
+    /// From the text to its shadow.
+    pub offset: DVec2,
+    /// As in CSS: twice the standard deviation of the blur.
+    pub blur: f64,
+    /// Its colour.
+    pub ink: Ink,
+}
+
+/// A line along the edges of glyphs. The glyphs cover its inner half.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextStroke {
+    /// Of the whole line.
+    pub width: f64,
+    /// Its colour.
+    pub ink: Ink,
+}
+
+/// What is drawn behind a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TextEffects {
+    /// Furthest back.
+    pub shadow: Option<TextShadow>,
+    /// Between the shadow and the glyphs.
+    pub stroke: Option<TextStroke>,
+}
+
 /// Glyphs of one size and colour.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TextRun {
@@ -89,6 +77,8 @@ pub struct TextRun {
     pub size: f32,
     /// The colour of every glyph.
     pub ink: Ink,
+    /// Its shadow and stroke.
+    pub effects: TextEffects,
     glyphs: Range<usize>,
 }
 
@@ -99,6 +89,12 @@ pub enum Content {
     Panel(Panel),
     /// Text.
     Text(TextRun),
+    /// A sprite. The renderer looks it up, so its loading needs no new painting.
+    Image(ImageBox),
+    /// Opens a group, which fades as one picture by this item's opacity. Groups nest.
+    BeginGroup,
+    /// Closes the innermost open group.
+    EndGroup,
     /// All that is under a [`Canvas2D`](crate::Canvas2D).
     Canvas {
         /// Has the component.
@@ -115,7 +111,7 @@ pub struct DisplayItem {
     pub content: Content,
     /// Where it may show.
     pub clip: Clip,
-    /// Fades the content, from 0 to 1.
+    /// Fades the content, from 0 to 1. It leaves out the opacity of enclosing groups.
     pub opacity: f32,
 }
 
@@ -146,11 +142,34 @@ impl DisplayList {
         self.items.push(item);
     }
 
+    /// Makes the items up to the matching [`end_group`](Self::end_group) fade as one picture, so
+    /// that they do not show through each other.
+    pub fn begin_group(&mut self, opacity: f32) {
+        self.push(DisplayItem { content: Content::BeginGroup, clip: Clip::default(), opacity });
+    }
+
+    /// Closes the innermost open group.
+    pub fn end_group(&mut self) {
+        self.push(DisplayItem { content: Content::EndGroup, clip: Clip::default(), opacity: 1.0 });
+    }
+
     /// Stores `glyphs` until the next restart, and gives the content that draws them.
     pub fn text(&mut self, glyphs: &[PlacedGlyph], origin: DVec2, size: f32, ink: Ink) -> Content {
+        self.text_with(glyphs, origin, size, ink, TextEffects::default())
+    }
+
+    /// Like [`text`](Self::text), with a shadow or a stroke.
+    pub fn text_with(
+        &mut self,
+        glyphs: &[PlacedGlyph],
+        origin: DVec2,
+        size: f32,
+        ink: Ink,
+        effects: TextEffects,
+    ) -> Content {
         let start = self.glyphs.len();
         self.glyphs.extend_from_slice(glyphs);
-        Content::Text(TextRun { origin, size, ink, glyphs: start..self.glyphs.len() })
+        Content::Text(TextRun { origin, size, ink, effects, glyphs: start..self.glyphs.len() })
     }
 
     /// Back to front.

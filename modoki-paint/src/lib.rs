@@ -24,7 +24,10 @@
 #![forbid(unsafe_code)]
 
 mod canvas;
+mod clip;
 mod display_list;
+mod image;
+mod image_box;
 mod paint_order;
 mod placement;
 mod plugin;
@@ -34,19 +37,24 @@ mod sprite;
 mod text;
 
 pub use canvas::{Canvas2D, ScaleMode};
+pub use image::SpriteImage;
+pub use image_box::ImageMode;
 pub use plugin::PaintPlugin;
 pub use rect::Rect;
 pub use renderable::{BlendMode, Renderable2D, Shader2D};
-pub use sprite::{Sprite, SpriteImage};
+pub use sprite::Sprite;
 pub use text::{FontStyle, FontWeight, TextAlign};
 
 /// For Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::canvas::CanvasFit;
+    pub use crate::clip::{Clip, RoundedRect};
     pub use crate::display_list::{
-        Clip, Content, DisplayItem, DisplayList, Ink, Panel, RoundedRect, TextRun,
+        Content, DisplayItem, DisplayList, Ink, Panel, TextEffects, TextRun, TextShadow, TextStroke,
     };
+    pub use crate::image::LoadedImage;
+    pub use crate::image_box::{ImageBox, ImagePatch};
     pub use crate::paint_order::{CanvasSpan, PaintOrder};
     pub use crate::placement::{LocalBox, flatten};
     pub use crate::text::{

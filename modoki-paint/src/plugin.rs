@@ -1,14 +1,20 @@
+use modoki_assets::{Assets, TextureLoader};
 use modoki_frame::{App, Plugin};
 
+use crate::image::SpriteLoader;
 use crate::{Canvas2D, Renderable2D};
 
-/// Registers the 2D components, so that files and tools know them. It adds no system.
+/// Registers the 2D components, so that files and tools know them, and the loaders of textures and
+/// sprites if the app has [`Assets`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PaintPlugin;
 
 impl Plugin for PaintPlugin {
     fn build(self, app: &mut App) {
         app.register::<Renderable2D>().register::<Canvas2D>();
+        if let Some(mut assets) = app.world_mut().resource_mut::<Assets>() {
+            assets.add_loader(TextureLoader).add_loader(SpriteLoader);
+        }
     }
 }
 

@@ -45,6 +45,11 @@ impl Rect {
         !(self.width > 0.0 && self.height > 0.0)
     }
 
+    /// Whether `point` is in it. The right and bottom edges are outside.
+    pub fn contains(self, point: DVec2) -> bool {
+        point.cmpge(self.min()).all() && point.cmplt(self.max()).all()
+    }
+
     /// The part that both cover.
     pub fn intersection(self, other: Self) -> Self {
         Self::from_corners(self.min().max(other.min()), self.max().min(other.max()))

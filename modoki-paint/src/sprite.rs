@@ -1,4 +1,6 @@
-use modoki_ecs::{AssetKind, AssetRef, FieldType, FieldValue, Value, ValueError};
+use modoki_ecs::{AssetRef, FieldType, FieldValue, Value, ValueError};
+
+use crate::SpriteImage;
 
 /// What a [`Renderable2D`](crate::Renderable2D) draws. Each fills the renderable's box.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,14 +19,6 @@ pub enum Sprite {
     Collider,
     /// An image. Not drawn yet.
     Image(AssetRef<SpriteImage>),
-}
-
-/// The kind of asset that is a texture, or a sprite cut from one.
-#[derive(Debug)]
-pub enum SpriteImage {}
-
-impl AssetKind for SpriteImage {
-    const NAME: &str = "sprite";
 }
 
 const SHAPE_NAMES: [&str; 4] = ["circle", "square", "triangle", "collider"];

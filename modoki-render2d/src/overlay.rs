@@ -135,6 +135,7 @@ impl Overlay {
                         }
                     }
                 }
+                Content::Image(_) | Content::BeginGroup | Content::EndGroup => {}
                 &Content::Canvas { entity, rect } => {
                     let quads_behind = self.quads.len() as u32;
                     self.canvases.push(CanvasSlot { entity, quads_behind, rect, clip, opacity });

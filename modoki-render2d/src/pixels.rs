@@ -47,7 +47,7 @@ impl Screen {
 
     pub(crate) fn clip(self, clip: Clip) -> PixelClip {
         let screen = Rect::from_corners(DVec2::ZERO, self.physical_size());
-        let rounded = clip.corners.map(|shape| self.snap_rounded(shape));
+        let rounded = clip.rounded().first().map(|&shape| self.snap_rounded(shape));
         PixelClip {
             bounds: self.snap(clip.bounds).intersection(screen),
             rounded_rect: rounded.map_or([0.0; 4], |shape| corners(shape.rect)),

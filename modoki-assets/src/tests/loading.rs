@@ -40,7 +40,7 @@ fn an_inline_pool_spreads_many_loads_over_frames() {
     let mut rig = Rig::new(source, Pool::inline());
     let owner = rig.assets.new_owner();
     for number in 0..100 {
-        owner.acquire::<Texture>(
+        owner.acquire::<Picture>(
             &rig.assets.manifest().reference(&format!("{number}.png")).unwrap(),
         );
     }
@@ -107,7 +107,7 @@ fn a_kind_without_a_loader_warns_once_and_loads_when_it_gets_one() {
     let owner = assets.new_owner();
     [1, 2].into_iter().for_each(|number| owner.acquire(&texture(number)));
     assert_warnings(&assets.wait(&owner), &["nothing here can load texture assets"]);
-    assert_warnings(&assets.add_loader(TextureLoader(Default::default())).poll(), &[]);
+    assert_warnings(&assets.add_loader(PictureLoader(Default::default())).poll(), &[]);
     assert_eq!(assets.get(&texture(2)).unwrap().0, "B");
 }
 
@@ -121,12 +121,12 @@ fn data_urls_load_and_network_urls_only_with_a_source_for_them() {
         ("data:oops", "checkers", &["data:oops: a `data:` URL needs a comma"]),
         (&long, "checkers", &["AAA...: its base64 is not valid"]),
     ] {
-        let reference = AssetRef::<Texture>::from_url(url).unwrap();
+        let reference = AssetRef::<Picture>::from_url(url).unwrap();
         let _owner = rig.load(reference.clone(), warnings);
         assert_eq!(rig.assets.get(&reference).unwrap().0, text);
     }
 
-    let remote = AssetRef::<Texture>::from_url("blob:a").unwrap();
+    let remote = AssetRef::<Picture>::from_url("blob:a").unwrap();
     let _owner = rig.load(remote.clone(), &["only if the game asks for that"]);
     rig.assets.set_url_source(memory(&[("blob:a", "far")]));
     rig.settle(&[]);
@@ -156,11 +156,11 @@ fn a_uri_reads_beside_its_file_and_never_outside_that_folder() {
 fn an_asset_made_in_code_serves_files_and_goes_with_its_owners() {
     let (mut rig, _) = Rig::with(&[("m.mat.json", r#"{ "id": <13>, "textures": [<9>] }"#)]);
     let maker = rig.assets.new_owner();
-    let made = rig.assets.insert(&maker, guid(9), Texture("noise".into()));
+    let made = rig.assets.insert(&maker, guid(9), Picture("noise".into()));
     assert_eq!((made, rig.text(9)), (texture(9), Some("noise")));
     let user = rig.load(material(13), &[]);
     drop(maker);
-    rig.assets.add_loader(TextureLoader(Default::default()));
+    rig.assets.add_loader(PictureLoader(Default::default()));
     rig.settle(&[]);
     assert_eq!(rig.text(9), Some("noise"));
     drop(user);

@@ -9,9 +9,9 @@ use modoki_tasks::Pool;
 use super::*;
 
 #[derive(Debug)]
-pub(super) struct Texture(pub(super) String);
+pub(super) struct Picture(pub(super) String);
 
-impl AssetKind for Texture {
+impl AssetKind for Picture {
     const NAME: &str = "texture";
 }
 
@@ -23,12 +23,12 @@ impl AssetKind for Material {
     const NAME: &str = "material";
 }
 
-pub(super) struct TextureLoader(pub(super) Arc<AtomicUsize>);
+pub(super) struct PictureLoader(pub(super) Arc<AtomicUsize>);
 
-impl AssetLoader for TextureLoader {
-    type Asset = Texture;
+impl AssetLoader for PictureLoader {
+    type Asset = Picture;
 
-    async fn load(&self, context: &mut LoadContext) -> Result<Texture, LoadError> {
+    async fn load(&self, context: &mut LoadContext) -> Result<Picture, LoadError> {
         self.0.fetch_add(1, Relaxed);
         let sidecar: Option<Value> = context.read_sidecar().await?;
         let text = String::from_utf8(context.read().await?)?;
@@ -42,11 +42,11 @@ impl AssetLoader for TextureLoader {
             }
         }
         let tint = sidecar.as_ref().and_then(|it| it.get("tint")?.as_str());
-        Ok(Texture(text + tint.unwrap_or_default()))
+        Ok(Picture(text + tint.unwrap_or_default()))
     }
 
-    fn placeholder(&self) -> Option<Texture> {
-        Some(Texture("checkers".into()))
+    fn placeholder(&self) -> Option<Picture> {
+        Some(Picture("checkers".into()))
     }
 }
 
@@ -74,7 +74,7 @@ impl AssetLoader for MaterialLoader {
     }
 }
 
-pub(super) fn texture(number: u8) -> AssetRef<Texture> {
+pub(super) fn texture(number: u8) -> AssetRef<Picture> {
     guid(number).into()
 }
 
@@ -102,7 +102,7 @@ pub(super) struct Rig {
 impl Rig {
     pub(super) fn new(source: impl AssetSource, pool: Pool) -> Self {
         let (mut assets, loads) = (Assets::new(source, pool), Arc::default());
-        assets.add_loader(TextureLoader(Arc::clone(&loads))).add_loader(MaterialLoader);
+        assets.add_loader(PictureLoader(Arc::clone(&loads))).add_loader(MaterialLoader);
         Self { assets, loads }
     }
 

@@ -7,7 +7,7 @@ use modoki_paint::{Canvas2D, FontStyle, FontWeight, Rect, ScaleMode, TextAlign};
 use super::*;
 use crate::overlay::Overlay;
 
-const EVERYWHERE: Clip = Clip { bounds: Rect::new(0.0, 0.0, 1e4, 1e4), corners: None };
+const EVERYWHERE: Clip = Clip::new(Rect::new(0.0, 0.0, 1e4, 1e4));
 
 fn ink(color: u32) -> Ink {
     Ink::new(Color::rgb(color), 1.0)

@@ -46,7 +46,8 @@ fn clips_and_opacity_reach_the_whole_subtree() {
     let [frame, inner] = ui.list().items() else { panic!("the last tile is clipped away") };
     assert_eq!((frame.clip, frame.opacity), (Clip::new(Rect::new(0.0, 0.0, 800.0, 600.0)), 0.5));
     let corners = Some(RoundedRect::new(Rect::new(5.0, 5.0, 90.0, 90.0), 15.0));
-    assert_eq!(inner.clip, Clip { bounds: Rect::new(5.0, 5.0, 90.0, 30.0), corners });
+    assert_eq!(inner.clip.bounds, Rect::new(5.0, 5.0, 90.0, 30.0));
+    assert_eq!(inner.clip.rounded().first().copied(), corners);
     assert_eq!(inner.opacity, 0.25);
 }
 
