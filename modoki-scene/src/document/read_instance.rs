@@ -3,10 +3,10 @@
 use modoki_ecs::{Record, Value};
 
 use super::{Address, Entry, Instance, Kind, MAX_NESTING};
-use crate::SceneFormat;
 use crate::attributes::ATTRIBUTES;
+use crate::{PrefabInstance, SceneFormat};
 
-const BOOKKEEPING: &str = "PrefabInstance";
+const BOOKKEEPING: &str = PrefabInstance::NAME;
 
 /// Makes `entry` an instance if `keys` say so, and returns its added nodes with their anchors.
 pub(super) fn take(
@@ -27,6 +27,7 @@ pub(super) fn take(
         keys.remove("prefab");
     }
     // Spawning works all of this out again.
+    entry.traits.retain(|name, written| name != BOOKKEEPING || *written != Value::Bool(true));
     drain(&mut entry.traits, BOOKKEEPING, |field, _| {
         matches!(field, "source" | "localId" | "rootInstanceId" | "parentLocalId")
     });

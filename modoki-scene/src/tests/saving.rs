@@ -229,3 +229,13 @@ fn a_malformed_part_that_is_in_the_way_of_an_edit_is_moved_aside() {
         "removedTraits": { "5": ["Boss"] }, "removedTraits (invalid)": true });
     assert_eq!(project.json(&scene)["entities"][0], instance(1, CART, expected));
 }
+
+#[test]
+fn an_instances_bookkeeping_is_not_saved() {
+    for written in [json!(true), json!({ "source": guid(CART), "localId": 1, "rootInstanceId": 4 })]
+    {
+        let scene =
+            scene(json!([instance(1, CART, json!({ "traits": { "PrefabInstance": written } }))]));
+        assert_eq!(carts().json(&scene)["entities"], json!([instance(1, CART, json!({}))]));
+    }
+}
