@@ -30,8 +30,10 @@ pub enum FontStatus {
     /// The app has no fonts, as in a build without the `2d` feature.
     #[default]
     Absent,
-    /// The fonts are loaded.
+    /// The built-in font and all of the project's are loaded.
     Ready,
+    /// One of the project's fonts is broken. Text is drawn with the others.
+    Failed,
 }
 
 impl Default for GameState {

@@ -91,7 +91,7 @@ pub use system_config::{IntoSystemConfig, SystemConfig, SystemName};
 pub use time::{PlayState, Time};
 pub use timer::{DespawnAfter, Timer, TimerId, Timers};
 pub use values::{NameError, NamedValues};
-pub use viewport::Viewport;
+pub use viewport::{Insets, Viewport};
 
 /// For Modoki's other crates. It can change in any release.
 #[doc(hidden)]
@@ -100,4 +100,5 @@ pub mod __private {
     pub use crate::boundary::{Arrival, Tape};
     pub use crate::failure::catch;
     pub use crate::scene::{Loading, SceneLoader};
+    pub use crate::values::{Home, peek_value, stores_version};
 }

@@ -165,6 +165,31 @@ impl NamedValues for World {
     }
 }
 
+/// Where a name's value is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// In a store, so it changes only with [`stores_version`].
+    Store,
+    /// In a read source, which may give another at any time.
+    Source,
+}
+
+/// Shows `look` a name's value, if it has one, without copying it or explaining a miss.
+pub fn peek_value(world: &World, name: &str, look: impl FnOnce(&Value)) -> Option<Home> {
+    if let Some(place) = Place::find(world, name) {
+        place.store.with_state(world, |state| place.steps().try_fold(state, Value::get).map(look));
+        return Some(Home::Store);
+    }
+    let source = source(world, name)?;
+    catch(|| source(world)).ok().as_ref().map(look).map(|()| Home::Source)
+}
+
+/// A number that changes whenever a store is written, added or removed.
+pub fn stores_version(world: &World) -> u64 {
+    let versions = Stores::of(world).iter().filter_map(|store| store.version(world));
+    versions.fold(1, |mixed, version| mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ version)
+}
+
 fn source<'w>(world: &'w World, name: &str) -> Option<&'w Source> {
     world.resource::<Sources>()?.0.get(name)
 }

@@ -93,7 +93,7 @@ impl Devices {
                 self.compose("", None);
                 self.partial_notch = 0.0;
             }
-            InputEvent::Button { .. } | InputEvent::Axis { .. } => {}
+            InputEvent::Button { .. } | InputEvent::Axis { .. } | InputEvent::Edit { .. } => {}
         }
         self.controls.set(Control::Touch, self.pointers.is_touched());
         changed(&self.controls.held);

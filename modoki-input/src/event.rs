@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::DVec2;
 
 use crate::pad::PRESS_AT;
-use crate::{Device, Key, MouseButton, PadAxis, PadButton};
+use crate::{Device, EditCommand, Key, MouseButton, PadAxis, PadButton};
 
 /// Numbers are clamped to this size, so that no sum or product of them overflows.
 pub(crate) const LARGEST: f64 = 1e9;
@@ -24,6 +24,8 @@ pub enum InputEvent {
     Text { text: String },
     /// An input method's unfinished text changed; empty text ends it. `cursor` is in bytes.
     Compose { text: String, cursor: Option<Range<usize>> },
+    /// The platform's shortcut for a command on text was used. What is pasted comes as `Text`.
+    Edit { command: EditCommand },
     /// The cursor moved to a place.
     MouseMove { position: DVec2 },
     /// The cursor left the viewport.
@@ -126,6 +128,7 @@ impl InputEvent {
             | Self::FocusLost => true,
             Self::KeyRepeat { .. }
             | Self::Text { .. }
+            | Self::Edit { .. }
             | Self::MouseMove { .. }
             | Self::MouseMotion { .. }
             | Self::Wheel { .. }

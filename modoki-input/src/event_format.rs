@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use glam::DVec2;
 use modoki_ecs::__private::{did_you_mean, nearest};
-use modoki_ecs::{Value, ValueError};
+use modoki_ecs::{FieldValue, Value, ValueError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::{InputEvent, UnknownControl};
+use crate::{EditCommand, InputEvent, UnknownControl};
 
 impl Serialize for InputEvent {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -25,6 +25,7 @@ impl Serialize for InputEvent {
             Self::Compose { ref text, cursor: Some(ref cursor) } => {
                 ("compose", text, cursor.start, cursor.end).serialize(to)
             }
+            Self::Edit { command } => ("edit", command.to_value()).serialize(to),
             Self::MouseMove { position: at } => {
                 ("move", number(at.x)?, number(at.y)?).serialize(to)
             }
@@ -73,6 +74,11 @@ const KINDS: &[(&str, Reader)] = &[
         let text = it.text()?.to_owned();
         let cursor = if it.is_done() { None } else { Some(it.whole()?..it.whole()?) };
         Ok(InputEvent::Compose { text, cursor })
+    }),
+    ("edit", |it| {
+        let command =
+            it.take("selectAll, copy or cut", |item| EditCommand::from_value(item).ok())?;
+        Ok(InputEvent::Edit { command })
     }),
     ("move", |it| Ok(InputEvent::MouseMove { position: it.pair()? })),
     ("leave", |_| Ok(InputEvent::MouseLeave)),

@@ -57,4 +57,4 @@ pub use plugin::InputPlugin;
 pub use pointer::{MouseButton, Pointer};
 pub use queue::InputQueue;
 pub use recording::{Recorder, Replay, ReplayError, RunStart};
-pub use text_entry::TextEntry;
+pub use text_entry::{EditCommand, TextEntry};

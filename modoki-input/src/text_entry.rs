@@ -14,3 +14,16 @@ pub struct TextEntry {
     /// The size of that area.
     pub size: DVec2,
 }
+
+/// A command on text. Its keys differ with the platform and the layout, so the host names it.
+#[derive(modoki_ecs::FieldValue, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EditCommand {
+    /// Selects all of the text.
+    #[field(name = "selectAll")]
+    SelectAll,
+    /// Puts the selection on the clipboard.
+    Copy,
+    /// Moves the selection to the clipboard.
+    Cut,
+}

@@ -43,7 +43,7 @@ pub use plugin::PaintPlugin;
 pub use rect::Rect;
 pub use renderable::{BlendMode, Renderable2D, Shader2D};
 pub use sprite::Sprite;
-pub use text::{FontStyle, FontWeight, TextAlign};
+pub use text::{FontFamily, FontStyle, FontWeight, TextAlign};
 
 /// For Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
@@ -58,6 +58,7 @@ pub mod __private {
     pub use crate::paint_order::{CanvasSpan, PaintOrder};
     pub use crate::placement::{LocalBox, flatten};
     pub use crate::text::{
-        FaceId, Fonts, GlyphBitmap, GlyphShape, PlacedGlyph, ShapedText, TextFit, TextStyle,
+        FaceId, FamilyId, Fonts, GlyphBitmap, GlyphShape, PlacedGlyph, ShapedText, SystemFonts,
+        TextFit, TextLine, TextStyle,
     };
 }

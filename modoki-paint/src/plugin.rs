@@ -1,11 +1,13 @@
 use modoki_assets::{Assets, TextureLoader};
-use modoki_frame::{App, Plugin};
+use modoki_ecs::World;
+use modoki_frame::{App, FontStatus, IntoSystemConfig, Plugin, Priority};
 
 use crate::image::SpriteLoader;
+use crate::text::{FontLoader, Fonts, ProjectFonts, set_status};
 use crate::{Canvas2D, Renderable2D};
 
-/// Registers the 2D components, so that files and tools know them, and the loaders of textures and
-/// sprites if the app has [`Assets`].
+/// Registers the 2D components, so that files and tools know them, and the loaders of textures,
+/// sprites and fonts if the app has [`Assets`]. The system `engine.fonts` loads the project's fonts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PaintPlugin;
 
@@ -13,8 +15,13 @@ impl Plugin for PaintPlugin {
     fn build(self, app: &mut App) {
         app.register::<Renderable2D>().register::<Canvas2D>();
         if let Some(mut assets) = app.world_mut().resource_mut::<Assets>() {
-            assets.add_loader(TextureLoader).add_loader(SpriteLoader);
+            assets.add_loader(TextureLoader).add_loader(SpriteLoader).add_loader(FontLoader);
         }
+        app.world_mut().resource_or_default::<Fonts>();
+        set_status(app.world_mut(), FontStatus::Ready);
+        let mut fonts = ProjectFonts::default();
+        let refresh_fonts = move |world: &mut World| fonts.refresh(world);
+        app.add_system(Priority::TRANSFORM, refresh_fonts.named("engine.fonts"));
     }
 }
 

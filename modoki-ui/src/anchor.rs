@@ -29,7 +29,7 @@ pub struct UiAnchor {
     /// The point of the node that is put on the anchor, from 0 (left, top) to 1 (right, bottom).
     #[field(parts(x = "pivotX", y = "pivotY"))]
     pub pivot: DVec2,
-    /// Keeps the content clear of display cut-outs. No effect yet.
+    /// Keeps the content clear of display cut-outs: a stretched node is padded, and any other moves.
     pub safe_area: bool,
 }
 
@@ -71,6 +71,36 @@ impl UiAnchor {
                 (None, None) => Pin::Stretch { start, length },
             }
         })
+    }
+
+    /// How far the node moves, and the padding that it needs at its top left and bottom right, when
+    /// this much of each side of its parent is unsafe.
+    pub(crate) fn clearance(
+        &self,
+        pins: [Pin; 2],
+        parent: DVec2,
+        [near, far]: [DVec2; 2],
+    ) -> (DVec2, [DVec2; 2]) {
+        let (mut shift, mut padding) = (DVec2::ZERO, [DVec2::ZERO; 2]);
+        let is_point = self.anchor.stretched_axes() == [false; 2];
+        for (axis, share) in self.anchor.shares().into_iter().enumerate().filter(|_| self.safe_area)
+        {
+            let near = if share.is_none_or(|share| share == 0.0) { near[axis] } else { 0.0 };
+            let far = if share.is_none_or(|share| share == 1.0) { far[axis] } else { 0.0 };
+            let (start, end) = match pins[axis] {
+                _ if is_point => {
+                    shift[axis] = near - far;
+                    continue;
+                }
+                Pin::Point { at, .. } => (at, at),
+                Pin::Stretch { start, length } | Pin::Aligned { start, length, .. } => {
+                    (start, start + length)
+                }
+            };
+            padding[0][axis] = (near - start).min(near);
+            padding[1][axis] = (far - (parent[axis] - end)).min(far);
+        }
+        (shift, padding)
     }
 }
 

@@ -32,10 +32,19 @@ impl Extent {
         }
     }
 
+    fn pixels(self, whole: f64) -> f64 {
+        match self {
+            Self::Pixels(pixels) => pixels.into(),
+            Self::Share(share) => tame(f64::from(share) * whole),
+        }
+    }
+
     fn or_auto(extent: Option<Self>) -> LengthPercentageAuto {
         extent.map_or(LengthPercentageAuto::auto(), |extent| extent.to_taffy().into())
     }
 }
+
+const NO_PADDING: Rect<Option<f32>> = Rect { left: None, right: None, top: None, bottom: None };
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct BoxStyle {
@@ -43,6 +52,10 @@ pub(crate) struct BoxStyle {
     min_size: Size<Option<Extent>>,
     max_size: Size<Option<Extent>>,
     padding: Rect<Extent>,
+    /// In place of `padding`, on the sides where the safe area needs more.
+    safe_padding: Rect<Option<f32>>,
+    /// The size of a control's content.
+    pub content: Size<f32>,
     margin: Rect<Extent>,
     gap: Extent,
     border: f32,
@@ -89,6 +102,8 @@ impl BoxStyle {
                 top: margin(element.margin_top),
                 bottom: margin(element.margin_bottom),
             },
+            safe_padding: NO_PADDING,
+            content: Size::ZERO,
             gap: spacing(element.gap),
             border: not_negative(element.border_width) as f32,
             grow: not_negative(element.flex_grow) as f32,
@@ -99,6 +114,44 @@ impl BoxStyle {
             justify_content: element.justify_content,
             align_items: element.align_items,
             align_self: element.align_self,
+        }
+    }
+
+    /// Adds the parts that do not come from the components.
+    pub(crate) fn holding(self, content: DVec2, safe_padding: Option<&Self>) -> Self {
+        let content = Size { width: content.x as f32, height: content.y as f32 };
+        Self {
+            content,
+            safe_padding: safe_padding.map_or(NO_PADDING, |it| it.safe_padding),
+            ..self
+        }
+    }
+
+    /// Raises the padding at the top left and the bottom right, and says whether that changed it.
+    pub(crate) fn pad_at_least(&mut self, [near, far]: [DVec2; 2], parent_width: f64) -> bool {
+        let side =
+            |own: Extent, least: f64| (least > own.pixels(parent_width)).then_some(least as f32);
+        let Rect { left, right, top, bottom } = self.padding;
+        let (left, right) = (side(left, near.x), side(right, far.x));
+        let (top, bottom) = (side(top, near.y), side(bottom, far.y));
+        crate::node::replace_if_different(&mut self.safe_padding, Rect { left, right, top, bottom })
+    }
+
+    /// At the top left, and at the bottom right.
+    pub(crate) fn padding_in(&self, parent_width: f64) -> [DVec2; 2] {
+        let Rect { left, right, top, bottom } =
+            self.full_padding().map(|it| it.pixels(parent_width));
+        [DVec2::new(left, top), DVec2::new(right, bottom)]
+    }
+
+    fn full_padding(&self) -> Rect<Extent> {
+        let (own, safe) = (self.padding, self.safe_padding);
+        let side = |own, safe: Option<f32>| safe.map_or(own, Extent::Pixels);
+        Rect {
+            left: side(own.left, safe.left),
+            right: side(own.right, safe.right),
+            top: side(own.top, safe.top),
+            bottom: side(own.bottom, safe.bottom),
         }
     }
 
@@ -138,7 +191,7 @@ impl CoreStyle for BoxStyle {
     }
 
     fn padding(&self) -> Rect<LengthPercentage> {
-        self.padding.map(Extent::to_taffy)
+        self.full_padding().map(Extent::to_taffy)
     }
 
     fn border(&self) -> Rect<LengthPercentage> {

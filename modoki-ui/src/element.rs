@@ -1,9 +1,9 @@
 use glam::DVec2;
 use modoki_ecs::{AssetRef, Color, Component, Setters};
-use modoki_paint::{FontStyle, FontWeight, SpriteImage, TextAlign};
+use modoki_paint::{FontFamily, FontStyle, FontWeight, ImageMode, SpriteImage, TextAlign};
 
-use crate::Length;
 use crate::keywords::*;
+use crate::{Length, OptionalColor};
 
 pub(crate) const DEFAULT_FONT_SIZE: f64 = 16.0;
 
@@ -118,11 +118,12 @@ pub struct UiElement {
     pub opacity: f64,
 
     /// Laid out before the children. It wraps between words, and breaks at newlines.
+    /// A text field that has no binding keeps its value here.
     #[field(group = "Text")]
     pub text: String,
-    /// The name of a font family. No effect yet.
+    /// The family of one of the project's fonts, or its GUID. Empty is the built-in font.
     #[field(group = "Text")]
-    pub font_family: String,
+    pub font_family: FontFamily,
     /// The height of an em. A percentage is of the default size.
     #[field(unit, group = "Text")]
     pub font_size: Length,
@@ -154,50 +155,72 @@ pub struct UiElement {
     #[field(group = "Text")]
     pub max_lines: u32,
 
-    /// The colour of the shadow. No effect yet.
+    /// The colour of the shadow.
     #[field(group = "Text effects")]
     pub text_shadow_color: Color,
-    /// Fades the shadow. No effect yet.
+    /// Fades the shadow.
     #[field(range = 0.0..=1.0, group = "Text effects")]
     pub text_shadow_opacity: f64,
-    /// From the text to its shadow, in pixels. No effect yet.
+    /// From the text to its shadow, in pixels.
     #[field(parts(x = "textShadowOffsetX", y = "textShadowOffsetY"), group = "Text effects")]
     pub text_shadow_offset: DVec2,
-    /// The shadow's blur, in pixels. No effect yet.
+    /// The shadow's blur, in pixels.
     #[field(group = "Text effects")]
     pub text_shadow_blur: f64,
-    /// The colour of the outline. No effect yet.
+    /// The colour of the outline.
     #[field(group = "Text effects")]
     pub text_stroke_color: Color,
-    /// Fades the outline. No effect yet.
+    /// Fades the outline.
     #[field(range = 0.0..=1.0, group = "Text effects")]
     pub text_stroke_opacity: f64,
-    /// The outline's width, in pixels. No effect yet.
+    /// The outline's width, in pixels.
     #[field(group = "Text effects")]
     pub text_stroke_width: f64,
 
-    /// A sprite or texture, over the background. No effect yet.
+    /// A sprite or texture, over the background.
     #[field(name = "imageSrc", group = "Image")]
     pub image: AssetRef<SpriteImage>,
-    /// How the image is fitted. No effect yet.
+    /// How the image is fitted.
     #[field(group = "Image")]
     pub image_mode: ImageMode,
 
-    /// A plain box, a text field or a slider. No effect yet.
+    /// A plain box, a text field or a slider. The last two show no children.
     #[field(group = "Control")]
     pub element_type: ElementType,
-    /// What an empty text field shows. No effect yet.
+    /// What an empty text field shows.
     #[field(group = "Control")]
     pub placeholder: String,
-    /// A slider's lowest value. No effect yet.
+    /// How many characters can be typed into a text field. Zero is 10,000.
+    #[field(group = "Control")]
+    pub max_length: u32,
+    /// A slider's lowest value.
     #[field(group = "Control")]
     pub range_min: f64,
-    /// A slider's highest value. No effect yet.
+    /// A slider's highest value.
     #[field(group = "Control")]
     pub range_max: f64,
-    /// The distance between a slider's values. No effect yet.
+    /// The distance between a slider's values. Zero counts as 1.
     #[field(group = "Control")]
     pub range_step: f64,
+    /// The value of a slider that has no binding. With none, it shows its lowest.
+    #[field(group = "Control")]
+    pub range_value: Option<f64>,
+
+    /// Dims this node and its subtree, which then take no clicks and no focus.
+    #[field(name = "isDisabled", group = "Pointer")]
+    pub disabled: bool,
+    /// Keeps the pointer from what is behind this node, though it is no button.
+    #[field(group = "Pointer")]
+    pub swallow_clicks: bool,
+    /// Whether a button changes its look under the pointer.
+    #[field(group = "Pointer")]
+    pub pointer_feedback: bool,
+    /// A button's background under the pointer, in place of a faint tint.
+    #[field(group = "Pointer")]
+    pub hover_color: OptionalColor,
+    /// A button's background while it is held, in place of a stronger tint.
+    #[field(group = "Pointer")]
+    pub pressed_color: OptionalColor,
 }
 
 impl Default for UiElement {
@@ -236,7 +259,7 @@ impl Default for UiElement {
             border_opacity: 1.0,
             opacity: 1.0,
             text: String::new(),
-            font_family: String::new(),
+            font_family: FontFamily::default(),
             font_size: Length::px(DEFAULT_FONT_SIZE),
             font_weight: FontWeight::default(),
             font_style: FontStyle::default(),
@@ -258,9 +281,16 @@ impl Default for UiElement {
             image_mode: ImageMode::default(),
             element_type: ElementType::default(),
             placeholder: String::new(),
+            max_length: 0,
             range_min: 0.0,
             range_max: 100.0,
             range_step: 1.0,
+            range_value: None,
+            disabled: false,
+            swallow_clicks: false,
+            pointer_feedback: true,
+            hover_color: OptionalColor::NONE,
+            pressed_color: OptionalColor::NONE,
         }
     }
 }

@@ -169,7 +169,12 @@ impl FlexTree<'_> {
         taffy::compute_leaf_layout(input, &self.get(id).style, no_calc, |known, available| match id
             .into()
         {
-            BoxId::Node(_) => Size::ZERO,
+            BoxId::Node(index) => {
+                let content = self.nodes[index].flex.style.content;
+                // A control can be squeezed sideways.
+                let is_squeezed = available.width == AvailableSpace::MinContent;
+                if is_squeezed { Size { width: 0.0, ..content } } else { content }
+            }
             BoxId::LabelOf(index) => {
                 let width = known.width.map_or(available.width, AvailableSpace::Definite);
                 measure_text(&self.label(index).shaped, width)

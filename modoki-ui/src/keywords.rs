@@ -95,7 +95,7 @@ pub enum Overflow {
     Visible,
     /// It is clipped at the inside of the border.
     Hidden,
-    /// It is clipped, as with `Hidden`. Scrolling has no effect yet.
+    /// It is clipped, and the player can scroll to it.
     Scroll,
 }
 
@@ -108,21 +108,6 @@ pub enum TextOverflow {
     Clip,
     /// With `…`. Without a line limit, this keeps the text to one line.
     Ellipsis,
-}
-
-/// How an image is fitted to its node. It is centred in every mode.
-#[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ImageMode {
-    /// It covers the node.
-    #[default]
-    Cover,
-    /// All of it shows.
-    Contain,
-    /// It stretches to the node.
-    Fill,
-    /// It keeps its own size.
-    None,
 }
 
 /// Which control a node is.

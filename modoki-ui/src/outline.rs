@@ -3,7 +3,8 @@
 use modoki_ecs::{Entity, World};
 use modoki_paint::Canvas2D;
 
-use crate::{RenderableUi, UiAnchor, UiElement};
+use crate::binding::Bindings;
+use crate::{ElementType, RenderableUi, UiAnchor, UiElement, UiTouchStick};
 
 /// Layout recurses, so the depth of a tree is bounded.
 pub(crate) const MAX_DEPTH: usize = 256;
@@ -18,6 +19,8 @@ pub(crate) struct Place {
     pub parent: usize,
     pub anchored: bool,
     pub has_canvas: bool,
+    /// It is a stick with no children.
+    pub has_own_knob: bool,
 }
 
 /// The nodes that show, parents first. It keeps its buffers, so reading again allocates nothing.
@@ -35,7 +38,7 @@ pub(crate) fn is_node(world: &World, entity: Entity) -> bool {
 }
 
 impl Outline {
-    pub(crate) fn read(&mut self, world: &World) {
+    pub(crate) fn read(&mut self, world: &World, bindings: &Bindings) {
         let (mut too_deep, mut untagged) = (None, None);
         for (entity, _, tag) in world.query::<(Entity, &UiElement, Option<&RenderableUi>)>() {
             if tag.is_none() {
@@ -49,8 +52,8 @@ impl Outline {
 
         self.places.clear();
         while let Some((entity, parent, depth)) = self.pending.pop() {
-            let visible = world.get::<UiElement>(entity).is_some_and(|element| element.visible);
-            if !visible || !world.is_active(entity) {
+            let Some(element) = world.get::<UiElement>(entity) else { continue };
+            if !bindings.shows(entity, element) || !world.is_active(entity) {
                 continue;
             }
             if depth > MAX_DEPTH {
@@ -62,7 +65,12 @@ impl Outline {
                 parent,
                 anchored: world.has::<UiAnchor>(entity),
                 has_canvas: world.has::<Canvas2D>(entity),
+                has_own_knob: world.has::<UiTouchStick>(entity)
+                    && world.children(entity).next().is_none(),
             });
+            if element.element_type != ElementType::Div {
+                continue;
+            }
             let (index, first_child) = (self.places.len(), self.pending.len());
             let children = world.children(entity).filter(|&child| is_node(world, child));
             self.pending.extend(children.map(|child| (child, index, depth + 1)));

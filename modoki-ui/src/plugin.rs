@@ -1,60 +1,49 @@
-use glam::DVec2;
-use modoki_ecs::{Entity, World};
-use modoki_frame::{App, IntoSystemConfig, Plugin, Priority, Viewport};
+use modoki_ecs::World;
+use modoki_frame::{ActionSpec, App, IntoSystemConfig, Plugin, Priority};
 use modoki_paint::__private::{DisplayList, Fonts};
-use modoki_paint::Rect;
 
-use crate::length::tame;
-use crate::node::Stale;
-use crate::painter::Painter;
+use crate::binding::Bindings;
+use crate::dispatch::{self, FieldName, SET_FIELD, ValueName};
+use crate::projection::Projection;
 use crate::tree::Tree;
-use crate::{RenderableUi, UiAnchor, UiElement, outline};
+use crate::*;
 
-/// Registers the UI components, and the system `engine.ui` at [`Priority::PROJECTION`], which lays
-/// them out in the [`Viewport`] and paints them for a renderer.
+/// The names of the plugin's systems.
+pub const SYSTEMS: [&str; 3] = ["engine.uiInput", "engine.uiActions", "engine.ui"];
+
+/// Registers the UI components, and adds the resources [`Ui`] and [`UiLayout`] and three systems:
+///
+/// | name | priority | does |
+/// |---|---|---|
+/// | `engine.uiInput` | 49 | takes the input that is meant for the UI, if the app has any |
+/// | `engine.uiActions` | 51 | writes the controls' values, and raises actions |
+/// | `engine.ui` | 300 | fills lists and bindings, lays out, and paints for a renderer |
 #[derive(Clone, Copy, Debug, Default)]
 pub struct UiPlugin;
 
 impl Plugin for UiPlugin {
     fn build(self, app: &mut App) {
         app.register::<RenderableUi>().register::<UiElement>().register::<UiAnchor>();
-        app.insert_resource(Fonts::default());
-        app.insert_resource(DisplayList::new(outline::is_node));
-        app.insert_resource(UiLayout { tree: Tree::default(), painter: Painter::default() });
-        app.add_system(Priority::PROJECTION, project_ui.named("engine.ui"));
+        app.register::<UiBinding>().register::<UiList>().register::<UiAction>();
+        app.register::<UiFocusable>().register::<UiTouchButton>().register::<UiTouchStick>();
+        app.world_mut().resource_or_default::<Fonts>();
+        app.insert_resource(DisplayList::new(outline::is_node))
+            .insert_resource(UiLayout { tree: Tree::default() })
+            .insert_resource(Bindings::default())
+            .insert_resource(Ui::default())
+            .add_store("ui", crate::focus::FocusState::default());
+
+        let [input, actions, projection] = SYSTEMS;
+        let spec = ActionSpec::new;
+        let actions = (dispatch::dispatch.named(actions))
+            .action(spec(SET_FIELD).with_params::<FieldName>(), dispatch::set_field)
+            .action(spec("engine.setValue").with_params::<ValueName>(), dispatch::set_value)
+            .action(spec("engine.pushFocusScope").with_payload::<String>(), dispatch::push_scope)
+            .action(spec("engine.popFocusScope"), dispatch::pop_scope);
+        let mut state = Projection::default();
+        let project = move |world: &mut World| state.run(world);
+        app.add_system(Priority::INPUT - 1, crate::input::intercept.named(input))
+            .add_system(Priority::INPUT + 1, actions)
+            .add_system(Priority::PROJECTION, project.named(projection));
     }
-}
-
-/// The resource that says where UI nodes are, as of the last tick.
-pub struct UiLayout {
-    tree: Tree,
-    painter: Painter,
-}
-
-impl UiLayout {
-    /// A node's border box in the viewport, in logical pixels, neither rounded nor clipped.
-    ///
-    /// `None` if `entity` is not a UI node, or if it or an ancestor is hidden or inactive.
-    pub fn rect(&self, entity: Entity) -> Option<Rect> {
-        self.tree.node(entity).map(|node| node.rect)
-    }
-}
-
-fn project_ui(world: &mut World) {
-    let viewport = world.resource::<Viewport>().map_or(DVec2::ZERO, |viewport| {
-        DVec2::new(tame(viewport.width), tame(viewport.height)).max(DVec2::ZERO)
-    });
-    world.resource_scope(|world, ui: &mut UiLayout| {
-        let stale = world
-            .resource_scope(|world, fonts: &mut Fonts| ui.tree.project(world, viewport, fonts))
-            .unwrap_or_default();
-        if stale >= Stale::Anchors {
-            ui.tree.lay_out(viewport);
-        }
-        if stale >= Stale::Paint
-            && let Some(mut list) = world.resource_mut::<DisplayList>()
-        {
-            ui.painter.paint(&mut ui.tree, &mut list);
-        }
-    });
 }

@@ -1,20 +1,29 @@
 //! The UI's copy of the world: kept current with as little work as each change allows.
 
 use glam::DVec2;
-use modoki_ecs::{Changed, Entity, EntityMap, Tick, World};
+use modoki_ecs::{Changed, Entity, EntityMap, Or, Tick, World};
+use modoki_frame::{Insets, Viewport};
 use modoki_paint::__private::Fonts;
 use modoki_paint::Rect;
-use taffy::Size;
+use modoki_scene::SceneAssets;
 
-use crate::anchor::Pin;
-use crate::node::{Node, Stale};
+use crate::binding::Bindings;
+use crate::editor::Editor;
+use crate::length::not_negative;
+use crate::node::{Control, Description, Node, Stale};
 use crate::outline::{Outline, Place, VIEWPORT};
-use crate::{UiAnchor, UiElement, flex};
+use crate::stacking::Stacking;
+use crate::{ElementType, UiAnchor, UiElement};
 
 pub(crate) struct Tree {
     /// The viewport, then one for each of `places`.
     pub nodes: Vec<Node>,
     pub places: Vec<Place>,
+    pub stacking: Stacking,
+    /// What has become stale since the last painting.
+    pub stale: Stale,
+    /// Nodes to read again, though their components may be as they were.
+    pub touched: Vec<Entity>,
     indices: EntityMap<usize>,
     outline: Outline,
     seen: Option<Seen>,
@@ -24,7 +33,41 @@ pub(crate) struct Tree {
 struct Seen {
     tick: Tick,
     structure: u64,
-    viewport: DVec2,
+    screen: Screen,
+    fonts: u32,
+}
+
+/// The viewport, with no odd values.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Screen {
+    pub size: DVec2,
+    /// At the top left, and at the bottom right.
+    insets: [DVec2; 2],
+}
+
+impl Screen {
+    pub(crate) fn of(world: &World) -> Self {
+        let viewport = world.resource().copied().unwrap_or(Viewport::new(0.0, 0.0));
+        let Insets { top, right, bottom, left } = viewport.safe_area;
+        let pair = |x, y| DVec2::new(x, y).map(not_negative);
+        let insets = [pair(left, top), pair(right, bottom)];
+        Self { size: pair(viewport.width, viewport.height), insets }
+    }
+
+    /// How far the insets reach into `room`, from its top left and from its bottom right.
+    pub(crate) fn unsafe_parts_of(self, room: Rect) -> [DVec2; 2] {
+        let [near, far] = self.insets;
+        let part = |inset: DVec2, gap: DVec2| (inset - gap).clamp(DVec2::ZERO, inset);
+        [part(near, room.min()), part(far, self.size - room.max())]
+    }
+}
+
+/// What nodes are made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Sources<'a> {
+    pub world: &'a World,
+    pub screen: Screen,
+    pub bindings: &'a Bindings,
 }
 
 impl Default for Tree {
@@ -32,6 +75,9 @@ impl Default for Tree {
         Self {
             nodes: vec![Node::default()],
             places: Vec::new(),
+            stacking: Stacking::default(),
+            stale: Stale::Nothing,
+            touched: Vec::new(),
             indices: EntityMap::default(),
             outline: Outline::default(),
             seen: None,
@@ -39,81 +85,97 @@ impl Default for Tree {
     }
 }
 
+/// Looking.
 impl Tree {
-    pub(crate) fn node(&self, entity: Entity) -> Option<&Node> {
-        self.indices.get(entity).map(|&index| &self.nodes[index])
+    pub(crate) fn index_of(&self, entity: Entity) -> Option<usize> {
+        self.indices.get(entity).copied()
     }
 
-    /// Takes in what changed since the last call, and says what that made stale.
-    pub(crate) fn project(&mut self, world: &World, viewport: DVec2, fonts: &mut Fonts) -> Stale {
-        let now = Seen { tick: world.checkpoint(), structure: world.structure_version(), viewport };
-        let Some(seen) = self.seen.replace(now) else {
-            self.restructure(world);
-            return self.update_all(world, viewport, fonts);
-        };
-        let elements = || world.query_filtered::<(Entity, &UiElement), Changed<UiElement>>();
-        let anchors = || world.query_filtered::<Entity, Changed<UiAnchor>>();
-        let edited = world.changed_since::<UiElement>(seen.tick)
-            || world.changed_since::<UiAnchor>(seen.tick);
-        let toggled = |(entity, element): (Entity, &UiElement)| {
-            element.visible != self.indices.get(entity).is_some()
-        };
-        let reshaped = seen.structure != now.structure
-            || edited && elements().since(seen.tick).into_iter().any(toggled);
-        if reshaped && self.restructure(world) || seen.viewport != viewport {
-            return self.update_all(world, viewport, fonts);
+    pub(crate) fn node(&self, entity: Entity) -> Option<&Node> {
+        self.index_of(entity).map(|index| &self.nodes[index])
+    }
+
+    pub(crate) fn entity(&self, index: usize) -> Entity {
+        self.places[index - 1].entity
+    }
+
+    /// A node, and then its ancestors.
+    pub(crate) fn outward(&self, index: usize) -> impl Iterator<Item = usize> {
+        let parent =
+            |&index: &usize| Some(self.places[index - 1].parent).filter(|&it| it != VIEWPORT);
+        std::iter::successors(Some(index), parent)
+    }
+
+    /// The index of a node that shows, is enabled, and has not been despawned since the layout.
+    pub(crate) fn usable(&self, world: &World, entity: Entity) -> Option<usize> {
+        let index = self.index_of(entity).filter(|_| world.contains(entity))?;
+        self.outward(index).all(|it| !self.nodes[it].look.is_disabled).then_some(index)
+    }
+
+    /// Front to back.
+    pub(crate) fn nodes_at(&self, point: DVec2) -> impl Iterator<Item = usize> {
+        self.stacking.nodes_at(point, &self.nodes, &self.places)
+    }
+}
+
+/// Following the world.
+impl Tree {
+    pub(crate) fn spoil(&mut self, stale: Stale) {
+        self.stale = self.stale.max(stale);
+    }
+
+    /// Takes in what changed since the last call.
+    pub(crate) fn project(
+        &mut self,
+        from: Sources<'_>,
+        editor: Option<&Editor>,
+        fonts: &mut Fonts,
+    ) {
+        let Sources { world, screen, bindings } = from;
+        let (tick, structure) = (world.checkpoint(), world.structure_version());
+        let seen = self.seen.replace(Seen { tick, structure, screen, fonts: fonts.revision() });
+
+        let mut touched = std::mem::take(&mut self.touched);
+        touched.extend(&bindings.changed);
+        if let Some(Seen { tick, .. }) = seen
+            && (world.changed_since::<UiElement>(tick) || world.changed_since::<UiAnchor>(tick))
+        {
+            type Edited = Or<(Changed<UiElement>, Changed<UiAnchor>)>;
+            touched.extend(world.query_filtered::<Entity, Edited>().since(tick));
         }
-        if !edited {
-            return Stale::Nothing;
+        let is_reshaped = seen.is_none_or(|seen| seen.structure != structure)
+            || touched.iter().any(|&entity| self.is_misplaced(entity, from));
+        let has_new_shape = is_reshaped && self.restructure(from);
+        if has_new_shape
+            || seen.is_none_or(|it| (it.screen, it.fonts) != (screen, fonts.revision()))
+        {
+            (1..self.nodes.len()).for_each(|index| self.update(index, from, editor, fonts));
+            self.spoil(Stale::Flow);
+            touched.clear();
         }
-        let mut stale = Stale::Nothing;
-        let elements = elements().since(seen.tick).into_iter().map(|(entity, _)| entity);
-        for entity in elements.chain(anchors().since(seen.tick)) {
-            if let Some(&index) = self.indices.get(entity) {
-                stale = stale.max(self.update(index, world, viewport, fonts));
+        for entity in touched.drain(..) {
+            if let Some(index) = self.index_of(entity) {
+                self.update(index, from, editor, fonts);
             }
         }
-        stale
+        self.touched = touched;
     }
 
-    /// Gives every node its rect. Flows that are not stale answer from their caches.
-    pub(crate) fn lay_out(&mut self, viewport: DVec2) {
-        let size = |size: DVec2| Size { width: size.x as f32, height: size.y as f32 };
-        flex::lay_out(&mut self.nodes, VIEWPORT, size(viewport), size(viewport).map(Some));
-        self.nodes[VIEWPORT].rect = Rect::from_corners(DVec2::ZERO, viewport);
-
-        for (index, place) in (1..).zip(&self.places) {
-            let (node, parent) = (&self.nodes[index], &self.nodes[place.parent]);
-            self.nodes[index].rect = if let Some(anchor) = &node.anchor {
-                let room = parent.inner_rect();
-                let pins = anchor.pins(node.flex.style.align_self, room.size(), viewport);
-                let [width, height] = pins.map(Pin::stretched_length);
-                let stretched = Size { width, height };
-                let Size { width, height } =
-                    flex::lay_out(&mut self.nodes, index, size(room.size()), stretched)
-                        .map(f64::from);
-                Rect::new(
-                    room.x + pins[0].start(width),
-                    room.y + pins[1].start(height),
-                    width,
-                    height,
-                )
-            } else {
-                let (offset, size) =
-                    (node.flex.location.map(f64::from), node.flex.size.map(f64::from));
-                Rect::new(
-                    parent.rect.x + offset.x,
-                    parent.rect.y + offset.y,
-                    size.width,
-                    size.height,
-                )
-            };
+    /// Whether an edit has shown or hidden a node, or its children.
+    fn is_misplaced(&self, entity: Entity, Sources { world, bindings, .. }: Sources<'_>) -> bool {
+        let Some(element) = world.get::<UiElement>(entity) else { return false };
+        let (is_plain, shows) =
+            (element.element_type == ElementType::Div, bindings.shows(entity, element));
+        let parent = world.parent(entity).filter(|&parent| crate::outline::is_node(world, parent));
+        match self.node(entity) {
+            Some(node) => !shows || is_plain != matches!(node.control, Control::None),
+            None => shows && parent.is_none_or(|parent| self.indices.contains(parent)),
         }
     }
 
     /// Follows the hierarchy, keeping the nodes that remain. False if the UI is as it was.
-    fn restructure(&mut self, world: &World) -> bool {
-        self.outline.read(world);
+    fn restructure(&mut self, sources: Sources<'_>) -> bool {
+        self.outline.read(sources.world, sources.bindings);
         if self.outline.places == self.places {
             return false;
         }
@@ -143,21 +205,34 @@ impl Tree {
         true
     }
 
-    fn update_all(&mut self, world: &World, viewport: DVec2, fonts: &mut Fonts) -> Stale {
-        for index in 1..self.nodes.len() {
-            self.update(index, world, viewport, fonts);
+    fn update(
+        &mut self,
+        index: usize,
+        from: Sources<'_>,
+        editor: Option<&Editor>,
+        fonts: &mut Fonts,
+    ) {
+        let (entity, Sources { world, screen, bindings }) = (self.entity(index), from);
+        let Some(element) = world.get::<UiElement>(entity) else { return };
+        if let Some(scene) = world.resource::<SceneAssets>()
+            && element.image != self.nodes[index].image
+        {
+            // Code may name an image that no file of the scene does.
+            scene.acquire(&element.image);
         }
-        Stale::Flow
-    }
-
-    fn update(&mut self, index: usize, world: &World, viewport: DVec2, fonts: &mut Fonts) -> Stale {
-        let entity = self.places[index - 1].entity;
-        let Some(element) = world.get::<UiElement>(entity) else { return Stale::Nothing };
-        let stale = self.nodes[index].update(element, world.get(entity), viewport, fonts);
+        let draft = editor.filter(|editor| editor.entity == entity).map(Editor::shown);
+        let description = Description {
+            element,
+            anchor: world.get(entity),
+            bound: bindings.get(entity),
+            draft: draft.as_deref(),
+            viewport: screen.size,
+        };
+        let stale = self.nodes[index].update(description, fonts);
         if stale == Stale::Flow {
             self.invalidate(index);
         }
-        stale
+        self.spoil(stale);
     }
 
     /// Forgets the layout of a node, and of the ancestors whose size may depend on it.

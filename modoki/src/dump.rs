@@ -38,8 +38,13 @@ impl<'w> Dump<'w> {
             record.insert("world", numbers(matrix.to_cols_array()));
         }
         #[cfg(feature = "ui")]
-        if let Some(rect) = world.resource::<modoki_ui::UiLayout>().and_then(|ui| ui.rect(entity)) {
+        if let Some(ui) = world.resource::<modoki_ui::UiLayout>()
+            && let Some(rect) = ui.rect(entity)
+        {
             record.insert("rect", numbers([rect.x, rect.y, rect.width, rect.height]));
+            if let Some(text) = ui.text(entity).filter(|text| !text.is_empty()) {
+                record.insert("text", text);
+            }
         }
         record
     }

@@ -150,7 +150,9 @@ mod engine_ui {
 
     /// Without a display list, canvases are drawn as in a build that has no UI.
     pub(super) fn set_aside(app: &mut App) {
-        app.remove_system("engine.ui");
+        for system in modoki_ui::__private::SYSTEMS.into_iter().chain([crate::clipboard::SYSTEM]) {
+            app.remove_system(system);
+        }
         if let Some(list) = app.world_mut().remove_resource() {
             app.insert_resource(SetAside(list));
         }

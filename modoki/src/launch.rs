@@ -35,14 +35,12 @@ impl Plugin for EnginePlugin {
         app.add_plugin(modoki_model::ModelPlugin);
         #[cfg(feature = "2d")]
         {
-            use modoki_frame::{FontStatus, GameState, Store};
+            use modoki_paint::__private::{Fonts, SystemFonts};
             app.add_plugin(modoki_paint::PaintPlugin);
-            // The default font is embedded.
-            app.world_mut().resource_or_default::<Store<GameState>>().font_status =
-                FontStatus::Ready;
+            app.world_mut().resource_or_default::<Fonts>().set_system_fonts(SystemFonts::Installed);
         }
         #[cfg(feature = "ui")]
-        app.add_plugin(modoki_ui::UiPlugin);
+        app.add_plugin(modoki_ui::UiPlugin).add_plugin(crate::clipboard::copy_from_fields);
     }
 }
 
@@ -182,6 +180,8 @@ impl Launch<'_> {
             (Mode::Replayed(replay), _) => Box::new(MemoryPrefs::new(replay.start().prefs.clone())),
         });
         app.add_plugin(load_and_keep_saved);
+        #[cfg(feature = "ui")]
+        app.add_service(|| crate::clipboard::open(matches!(self.mode, Mode::Played { .. })));
     }
 
     fn fit_viewport(&self, app: &mut App) {

@@ -40,6 +40,8 @@
 #![forbid(unsafe_code)]
 
 mod cli;
+#[cfg(feature = "ui")]
+mod clipboard;
 mod config;
 mod dump;
 mod error;
@@ -54,6 +56,8 @@ mod ui_layer;
 mod window_settings;
 
 pub use cli::run;
+#[cfg(feature = "ui")]
+pub use clipboard::Clipboard;
 pub use dump::Dump;
 pub use error::Error;
 pub use game::Game;

@@ -20,6 +20,8 @@ pub use modoki_scene::{Persistent, Prefab, SceneAssets, Scenes, SpawnPrefab};
 pub use modoki_transform::glam::{DQuat, DVec2, DVec3};
 pub use modoki_transform::{Poses, PosesMut, Transform};
 #[cfg(feature = "ui")]
-pub use modoki_ui::{Anchor, Length, RenderableUi, UiAnchor, UiElement};
+pub use modoki_ui::{
+    Anchor, Length, RenderableUi, Ui, UiAction, UiAnchor, UiBinding, UiElement, UiFocusable,
+};
 
 pub use crate::{CursorGrab, Game, Harness, Prefs, TestResult, WindowSettings};

@@ -19,6 +19,8 @@ pages! {
     Prefabs: "docs/prefabs.md",
     Teamwork: "docs/teamwork.md",
     Loading: "docs/loading.md",
+    Ui: "docs/ui.md",
+    UiBindings: "docs/ui-bindings.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use modoki_ecs::__private::Exact;
 use modoki_ecs::Entity;
 use modoki_frame::__private::Arrival;
-use modoki_frame::{Action, StateHash, Viewport};
+use modoki_frame::{Action, Insets, StateHash, Viewport};
 use serde::{Deserialize, Serialize};
 
 use super::RunStart;
@@ -55,10 +55,10 @@ pub(super) struct Line {
     pub(super) end: Option<u64>,
 }
 
-/// Width, height and scale factor.
+/// Width, height and scale factor; then the safe area's insets, if it has any.
 #[derive(Serialize, Deserialize, Clone, Copy, PartialEq)]
-#[serde(try_from = "[f64; 3]")]
-pub(super) struct Size(f64, f64, f64);
+#[serde(try_from = "Vec<f64>", into = "Vec<f64>")]
+pub(super) struct Size(Viewport);
 
 #[derive(Serialize, Deserialize, Clone, Copy, PartialEq)]
 #[serde(try_from = "String", into = "String")]
@@ -98,22 +98,40 @@ impl From<Header> for RunStart {
 
 impl From<Viewport> for Size {
     fn from(viewport: Viewport) -> Self {
-        Self(viewport.width, viewport.height, viewport.scale_factor)
+        Self(viewport)
     }
 }
 
 impl From<Size> for Viewport {
-    fn from(Size(width, height, scale_factor): Size) -> Self {
-        Self::new(width, height).with_scale_factor(scale_factor)
+    fn from(Size(viewport): Size) -> Self {
+        viewport
     }
 }
 
-impl TryFrom<[f64; 3]> for Size {
+impl From<Size> for Vec<f64> {
+    fn from(Size(Viewport { width, height, scale_factor, safe_area, .. }): Size) -> Self {
+        let Insets { top, right, bottom, left } = safe_area;
+        let all = [width, height, scale_factor, top, right, bottom, left];
+        all[..if safe_area == Insets::default() { 3 } else { 7 }].to_vec()
+    }
+}
+
+impl TryFrom<Vec<f64>> for Size {
     type Error = &'static str;
 
-    fn try_from(numbers @ [width, height, scale_factor]: [f64; 3]) -> Result<Self, Self::Error> {
-        let is_sound = numbers.iter().all(|number| *number > 0.0 && *number <= 1e6);
-        is_sound.then_some(Self(width, height, scale_factor)).ok_or("no viewport has that size")
+    fn try_from(numbers: Vec<f64>) -> Result<Self, Self::Error> {
+        let (size @ [width, height, scale_factor], safe_area) = match numbers[..] {
+            [width, height, scale] => ([width, height, scale], Insets::default()),
+            [width, height, scale, top, right, bottom, left] => {
+                ([width, height, scale], Insets::new(top, right, bottom, left))
+            }
+            _ => return Err("a viewport has 3 or 7 numbers"),
+        };
+        let is_sound = size.iter().all(|number| *number > 0.0 && *number <= 1e6);
+        let viewport = Viewport::new(width, height).with_scale_factor(scale_factor);
+        is_sound
+            .then_some(Self(viewport.with_safe_area(safe_area)))
+            .ok_or("no viewport has that size")
     }
 }
 

@@ -1,9 +1,10 @@
-use cosmic_text::skrifa::instance::{LocationRef, Size};
+use cosmic_text::skrifa::instance::Size;
 use cosmic_text::skrifa::outline::OutlinePen;
 use cosmic_text::skrifa::{GlyphId, MetadataProvider};
 use glam::Vec2;
 use zeno::{Command, Mask, PathBuilder, Point};
 
+use super::fonts::at_weight;
 use super::{FaceId, Fonts};
 
 /// The tangent of 14°, by which browsers slant a face that has no italic.
@@ -14,6 +15,7 @@ const SLANT: f32 = 0.25;
 pub struct GlyphShape {
     pub(super) face: FaceId,
     pub(super) index: u16,
+    pub(super) weight: u16,
     pub(super) slanted: bool,
 }
 
@@ -38,7 +40,7 @@ impl Fonts {
         let mut pen = Pen { path: Vec::new(), shift, slant };
         self.with_face(shape.face, |face| {
             let outline = face.outline_glyphs().get(GlyphId::from(shape.index))?;
-            outline.draw((Size::new(size), LocationRef::default()), &mut pen).ok()
+            outline.draw((Size::new(size), &at_weight(&face, shape.weight)), &mut pen).ok()
         })?;
         if pen.path.is_empty() {
             return None;

@@ -36,11 +36,11 @@ pub(super) struct LineMetrics {
 
 /// Text whose glyphs are chosen, ready to be broken into lines at any width.
 pub struct ShapedText {
-    paragraphs: Vec<ShapeLine>,
+    pub(super) paragraphs: Vec<ShapeLine>,
     /// The glyph that ends a cut line, if the style asks for one.
     ellipsis: Option<LayoutGlyph>,
     style: TextStyle,
-    metrics: LineMetrics,
+    pub(super) metrics: LineMetrics,
     /// The size when nothing wraps, which answers most of what a layout asks.
     widest: Vec2,
 }
@@ -85,15 +85,7 @@ impl ShapedText {
                 TextAlign::Center => spare / 2.0,
                 TextAlign::Right => spare,
             };
-            glyphs.extend(line.glyphs.iter().map(|glyph| PlacedGlyph {
-                shape: GlyphShape {
-                    face: FaceId(glyph.font_id),
-                    index: glyph.glyph_id,
-                    slanted: glyph.cache_key_flags.contains(CacheKeyFlags::FAKE_ITALIC),
-                },
-                position: Vec2::new(indent + glyph.x, baseline + glyph.y)
-                    + Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size,
-            }));
+            glyphs.extend(line.glyphs.iter().map(|glyph| place_glyph(glyph, indent, baseline)));
             baseline += self.metrics.height;
         });
     }
@@ -129,8 +121,21 @@ impl ShapedText {
     }
 }
 
+pub(super) fn place_glyph(glyph: &LayoutGlyph, indent: f32, baseline: f32) -> PlacedGlyph {
+    PlacedGlyph {
+        shape: GlyphShape {
+            face: FaceId(glyph.font_id),
+            index: glyph.glyph_id,
+            weight: glyph.font_weight.0,
+            slanted: glyph.cache_key_flags.contains(CacheKeyFlags::FAKE_ITALIC),
+        },
+        position: Vec2::new(indent + glyph.x, baseline + glyph.y)
+            + Vec2::new(glyph.x_offset, -glyph.y_offset) * glyph.font_size,
+    }
+}
+
 /// The lines of one paragraph, each starting at an x of zero.
-fn break_lines(
+pub(super) fn break_lines(
     paragraph: &ShapeLine,
     size: f32,
     width: Option<f32>,

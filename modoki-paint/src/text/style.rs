@@ -1,5 +1,7 @@
 use modoki_ecs::FieldValue;
 
+use super::FamilyId;
+
 /// How heavy letters are.
 #[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,6 +40,8 @@ pub enum TextAlign {
 /// All that decides where a text's glyphs go. Lengths are finite, in logical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextStyle {
+    /// From [`Fonts::family`](super::Fonts::family).
+    pub family: FamilyId,
     /// Pixels per em, above zero.
     pub size: f32,
     /// Picks the face.
@@ -60,6 +64,7 @@ impl TextStyle {
     /// Regular, left-aligned text of any length.
     pub fn new(size: f32) -> Self {
         Self {
+            family: FamilyId::default(),
             size,
             weight: FontWeight::Normal,
             style: FontStyle::Normal,

@@ -172,3 +172,12 @@ fn a_bitmap_stands_on_the_baseline_and_italics_lean_right() {
     assert_eq!(top_row.iter().position(|&ink| ink > 0), Some(18));
     assert_eq!(fonts.rasterize(placed(" a", TextStyle::new(9.0), 99.0)[0].shape, 9.0, 0.0), None);
 }
+
+#[test]
+fn a_line_has_a_caret_in_a_ligature_and_splits_a_selection_of_mixed_directions() {
+    let line = Fonts::default().shape_line("fi אב", TextStyle::new(20.0));
+    let x = [0, 1, 2, 3, 5, 7].map(|offset| line.caret_x(offset));
+    assert!(x[..4].is_sorted_by(|a, b| a < b) && x[4] > x[5], "{x:?}");
+    assert_eq!([x[1], x[4]].map(|x| line.offset_at(x + 1.0)), [1, 5]);
+    assert_eq!(line.spans(1..5).collect::<Vec<_>>(), [x[1]..x[3], x[4]..line.size().x]);
+}

@@ -32,13 +32,32 @@ fn the_names_and_defaults_of_fields_are_fixed() {
          letterSpacingUnit:px,textOverflow:clip,maxLines:0,textShadowColor:0,textShadowOpacity:1,\
          textShadowOffsetX:0,textShadowOffsetY:0,textShadowBlur:0,textStrokeColor:0,\
          textStrokeOpacity:1,textStrokeWidth:0,imageSrc:,imageMode:cover,elementType:div,\
-         placeholder:,rangeMin:0,rangeMax:100,rangeStep:1}"
+         placeholder:,maxLength:0,rangeMin:0,rangeMax:100,rangeStep:1,rangeValue:null,\
+         isDisabled:false,swallowClicks:false,pointerFeedback:true,hoverColor:-1,pressedColor:-1}"
     );
     assert_eq!(
         defaults("UIAnchor"),
         "{anchor:stretch,top:0,topUnit:px,left:0,leftUnit:px,right:0,rightUnit:px,\
          bottom:0,bottomUnit:px,pivotX:0,pivotY:0,safeArea:true}"
     );
+    assert_eq!(
+        defaults("UIBinding"),
+        "{textBinding:,inputBinding:,enabledBinding:,visibleBinding:,visibleOp:,visibleValue:,\
+         highlightBinding:,highlightTarget:,highlightComponent:,highlightProperty:,\
+         highlightValue:,highlightColor:-1,highlightTextColor:-1}"
+    );
+    assert_eq!(
+        defaults("UIFocusable"),
+        "{focusable:true,focusOrder:0,navUp:,navDown:,navLeft:,navRight:,focusScope:,autoFocus:false}"
+    );
+    assert_eq!(
+        Reaction::default().to_value().to_string().replace('"', ""),
+        "{event:click,kind:call,target:,component:,property:,value:null,action:,params:{}}"
+    );
+    assert_eq!(defaults("UIAction"), "{bindings:[]}");
+    assert_eq!(defaults("UIList"), "{items:,prefab:}");
+    assert_eq!(defaults("UITouchButton"), "{button:,axis:,value:1}");
+    assert_eq!(defaults("UITouchStick"), "{xAxis:moveX,yAxis:moveY,deadZone:0.1}");
     assert_eq!(defaults("RenderableUI"), "{}");
 }
 

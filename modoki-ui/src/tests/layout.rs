@@ -212,3 +212,27 @@ fn an_element_without_the_tag_warns() {
     assert_eq!(ui.try_rect(untagged), None);
     assert!(ui.world().warnings().to_vec()[0].contains("needs a RenderableUI"));
 }
+
+#[test]
+fn anchored_nodes_keep_clear_of_the_parts_of_the_safe_area_that_they_reach() {
+    let mut ui = Screen::new();
+    let root = ui.pin(None, element().with_padding(15.0), UiAnchor::default());
+    let content = ui.add(root, element().with_flex_grow(1.0));
+    let corner = ui.pin(root, sized(50.0, 50.0), UiAnchor::at(Anchor::BottomRight).with_right(5.0));
+    let bar = ui.pin(root, element(), UiAnchor::at(Anchor::TopStretch));
+    let title = ui.add(bar, label("Title"));
+    let dialog = ui.pin(root, sized(200.0, 100.0), UiAnchor::at(Anchor::Center));
+    let sheet = ui.pin(dialog, element(), UiAnchor::default());
+    let in_dialog = ui.add(sheet, label("Sure?"));
+    ui.assert_rect(content, [15.0, 15.0, 770.0, 570.0]);
+
+    let insets = modoki_frame::Insets::new(40.0, 10.0, 20.0, 30.0);
+    ui.world().insert_resource(Viewport::new(800.0, 600.0).with_safe_area(insets));
+    ui.assert_rect(content, [30.0, 40.0, 755.0, 540.0]);
+    ui.assert_rect(corner, [735.0, 530.0, 50.0, 50.0]);
+    ui.assert_rect(bar, [0.0, 0.0, 800.0, 59.0]);
+    ui.assert_rect(title, [30.0, 40.0, 760.0, 19.0]);
+    ui.assert_rect(in_dialog, [300.0, 250.0, 200.0, 19.0]);
+    ui.world().get_mut::<UiAnchor>(root).unwrap().safe_area = false;
+    ui.assert_rect(content, [15.0, 15.0, 770.0, 570.0]);
+}

@@ -1,8 +1,13 @@
+mod bindings;
 mod changes;
 mod files;
+mod focus;
 mod layout;
 mod painting;
+mod player;
+mod pointer;
 mod random;
+mod typing;
 
 use modoki_ecs::{Entity, Mut, World};
 use modoki_frame::{App, Viewport};

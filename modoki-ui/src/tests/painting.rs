@@ -43,12 +43,16 @@ fn clips_and_opacity_reach_the_whole_subtree() {
     ui.pin(strip, tile(2), UiAnchor::at(Anchor::TopLeft));
     ui.pin(strip, tile(3), UiAnchor::at(Anchor::TopRight));
 
-    let [frame, inner] = ui.list().items() else { panic!("the last tile is clipped away") };
-    assert_eq!((frame.clip, frame.opacity), (Clip::new(Rect::new(0.0, 0.0, 800.0, 600.0)), 0.5));
+    let items = ui.list().items();
+    let [outer_group, frame, inner_group, inner, _, _] = items else { panic!("{items:?}") };
+    for group in [outer_group, inner_group] {
+        assert_eq!((&group.content, group.opacity), (&Content::BeginGroup, 0.5));
+    }
+    assert!(items[4..].iter().all(|item| item.content == Content::EndGroup));
+    assert_eq!(frame.clip, Clip::new(Rect::new(0.0, 0.0, 800.0, 600.0)));
     let corners = Some(RoundedRect::new(Rect::new(5.0, 5.0, 90.0, 90.0), 15.0));
     assert_eq!(inner.clip.bounds, Rect::new(5.0, 5.0, 90.0, 30.0));
     assert_eq!(inner.clip.rounded().first().copied(), corners);
-    assert_eq!(inner.opacity, 0.25);
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 #[cfg(feature = "gamepad")]
 use modoki_input::Gamepads;
-use modoki_input::{InputEvent, Key, MouseButton, TextEntry};
+use modoki_input::{EditCommand, InputEvent, Key, MouseButton, TextEntry};
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition};
 use winit::event::{
     self, DeviceEvent, Ime, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
 };
-use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
+use winit::keyboard::{self, KeyCode, ModifiersState, PhysicalKey};
 use winit::window::Window;
 
 use crate::launch::Launched;
@@ -43,6 +43,18 @@ impl WinitInput {
         event: &WindowEvent,
     ) {
         self.translate(event, window.scale_factor(), &mut |event| game.feed(event));
+        if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event
+            && event.state.is_pressed()
+            // What is pasted is recorded, so the clipboard is read only for a player who is typing.
+            && self.text_entry.is_active
+        {
+            match shortcut(&event.logical_key, key(event.physical_key), self.modifiers) {
+                Some(Shortcut::Edit(command)) => game.feed(InputEvent::Edit { command }),
+                #[cfg(feature = "ui")]
+                Some(Shortcut::Paste) => crate::clipboard::paste(game),
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn device_event(&self, game: &mut Launched, event: &DeviceEvent) {
@@ -149,6 +161,32 @@ impl WinitInput {
     }
 }
 
+#[derive(Debug, PartialEq)]
+enum Shortcut {
+    Edit(EditCommand),
+    Paste,
+}
+
+/// Shortcuts go by the letter on a key, or by its place in a layout with no Latin letters.
+fn shortcut(
+    meaning: &keyboard::Key,
+    place: Option<Key>,
+    modifiers: ModifiersState,
+) -> Option<Shortcut> {
+    let command =
+        if cfg!(target_vendor = "apple") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
+    let latin = meaning.to_text().filter(|text| text.is_ascii());
+    let letter =
+        latin.or(place.map(Key::label)).filter(|_| modifiers - ModifiersState::SHIFT == command);
+    match letter?.to_ascii_lowercase().as_str() {
+        "a" => Some(Shortcut::Edit(EditCommand::SelectAll)),
+        "c" => Some(Shortcut::Edit(EditCommand::Copy)),
+        "x" => Some(Shortcut::Edit(EditCommand::Cut)),
+        "v" => Some(Shortcut::Paste),
+        _ => None,
+    }
+}
+
 /// winit gives text for Enter and for Ctrl+C too. Ctrl with Alt is how Windows spells AltGr.
 fn is_typed(text: &str, modifiers: ModifiersState) -> bool {
     let is_shortcut = modifiers.super_key() || (modifiers.control_key() && !modifiers.alt_key());
@@ -228,6 +266,22 @@ mod tests {
         assert_eq!(at_150_percent(composing), [expected]);
         let committed = WindowEvent::Ime(Ime::Commit("日本".into()));
         assert_eq!(at_150_percent(committed), [InputEvent::text("日本")]);
+    }
+
+    #[test]
+    fn a_shortcut_goes_by_its_letter_in_any_layout() {
+        let command = if cfg!(target_vendor = "apple") {
+            ModifiersState::SUPER
+        } else {
+            ModifiersState::CONTROL
+        };
+        let pressed = |letter: &str, place, with| {
+            shortcut(&keyboard::Key::Character(letter.into()), Some(place), with)
+        };
+        assert_eq!(pressed("a", Key::Q, command), Some(Shortcut::Edit(EditCommand::SelectAll)));
+        assert_eq!(pressed("q", Key::A, command), None);
+        assert_eq!(pressed("м", Key::V, command), Some(Shortcut::Paste));
+        assert_eq!(pressed("v", Key::V, command | ModifiersState::ALT), None);
     }
 
     #[test]

@@ -124,6 +124,12 @@ fn read_field(harness: &Harness, name: &str, path: &str) -> TestResult<Value> {
         ("parent", None) => {
             Ok(world.parent(entity).map(|it| world.name(it).unwrap_or_default()).into())
         }
+        #[cfg(feature = "ui")]
+        ("text", None) => Ok(harness.text(name)?.into()),
+        #[cfg(feature = "ui")]
+        ("focused", None) => {
+            Ok((harness.resource::<modoki_ui::Ui>()?.focused() == Some(entity)).into())
+        }
         ("worldPosition", _) => {
             let position = world.world_position(entity)?.to_array();
             let whole = Value::from(["x", "y", "z"].into_iter().zip(position).collect::<Record>());

@@ -5,6 +5,8 @@ mod expectation;
 mod harness;
 mod keys;
 mod scenario;
+#[cfg(feature = "ui")]
+mod ui;
 mod unique_keys;
 
 pub use error::{TestError, TestResult};

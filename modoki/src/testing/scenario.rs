@@ -36,13 +36,18 @@ enum Step {
     Release(String),
     Axis(String, f64),
     Input(InputEvent),
-    Dispatch { action: Action, target: Option<String> },
+    Dispatch {
+        action: Action,
+        target: Option<String>,
+    },
+    #[cfg(feature = "ui")]
+    Ui(super::ui::Gesture, String),
     WaitForJobs,
     Expect(Expectation),
     Until(Expectation, u64),
 }
 
-const VERBS: [&str; 12] = [
+const VERBS: [&str; 15] = [
     "step",
     "press",
     "hold",
@@ -50,13 +55,19 @@ const VERBS: [&str; 12] = [
     "axis",
     "type",
     "mouse",
+    "hover",
+    "click",
+    "drag",
     "input",
     "dispatch",
     "waitForJobs",
     "expect",
     "until",
 ];
-const DETAILS: [(&str, &str); 5] = [
+const DETAILS: [(&str, &str); 8] = [
+    ("into", "type"),
+    ("by", "drag"),
+    ("to", "drag"),
     ("value", "axis"),
     ("payload", "dispatch"),
     ("params", "dispatch"),
@@ -134,6 +145,16 @@ impl Step {
         keys.only_with(verb, &DETAILS)?;
         let expectation =
             || Expectation::parse(&keys.required(verb)?).map_err(|it| format!("`{verb}`: {it}"));
+        let into: Option<String> = keys.optional("into")?;
+        if into.is_some() || ["hover", "click", "drag"].contains(&verb) {
+            #[cfg(not(feature = "ui"))]
+            return Err(format!("`{verb}` needs a game that is built with the feature `ui`"));
+            #[cfg(feature = "ui")]
+            return Ok(Self::Ui(
+                super::ui::Gesture::parse(verb, &keys)?,
+                into.map_or_else(|| keys.required(verb), Ok)?,
+            ));
+        }
         Ok(match verb {
             "step" => Self::Ticks(keys.required(verb)?),
             "press" => Self::Press(keys.required(verb)?),
@@ -174,6 +195,8 @@ impl Step {
                 let target = target.as_deref().map(|name| harness.entity(name)).transpose()?;
                 harness.dispatch(action.clone().with_target(target))?
             }
+            #[cfg(feature = "ui")]
+            Self::Ui(gesture, entity) => gesture.make(harness, entity)?,
             Self::WaitForJobs => harness.wait_for_jobs()?,
             Self::Expect(expectation) => return expectation.check(harness),
             Self::Until(expectation, limit) => {

@@ -1,0 +1,98 @@
+//! Keeps what each [`UiBinding`] comes to. Components are never written, so a template stays one.
+
+mod bound;
+mod component;
+mod template;
+mod text;
+mod watch;
+
+use modoki_ecs::{Changed, Entity, EntityMap, Or, Tick, World};
+use modoki_frame::__private::stores_version;
+
+pub(crate) use self::bound::Bound;
+pub use self::component::{Comparison, UiBinding};
+pub(crate) use self::text::{parse_number, with_text};
+use self::watch::Reader;
+use crate::UiElement;
+use crate::list::Row;
+
+/// A resource.
+#[derive(Default)]
+pub(crate) struct Bindings {
+    bound: EntityMap<Bound>,
+    /// Those that the last refresh changed.
+    pub changed: Vec<Entity>,
+    /// Those that read something other than stores, which gives no sign when it changes.
+    polled: Vec<Entity>,
+    seen: Option<Seen>,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    tick: Tick,
+    structure: u64,
+    stores: u64,
+}
+
+impl Bindings {
+    pub(crate) fn get(&self, entity: Entity) -> Option<&Bound> {
+        self.bound.get(entity)
+    }
+
+    /// Whether the node itself is to be shown, whatever its ancestors are.
+    pub(crate) fn shows(&self, entity: Entity, element: &UiElement) -> bool {
+        element.visible && self.get(entity).is_none_or(|bound| bound.is_visible)
+    }
+
+    pub(crate) fn refresh(&mut self, world: &World) {
+        let (structure, stores) = (world.structure_version(), stores_version(world));
+        let now = Seen { tick: world.checkpoint(), structure, stores };
+        let seen = self.seen.replace(now);
+        let have_stores_changed = seen.is_none_or(|seen| seen.stores != stores);
+        let since = seen.unwrap_or(now).tick;
+        let reader = |entity| Reader { world, entity, have_stores_changed, since };
+        self.changed.clear();
+
+        type Parts<'a> = (Entity, &'a UiBinding, &'a UiElement);
+        if seen.is_none_or(|seen| seen.structure != structure) {
+            self.bound.retain(|entity, _| {
+                let stays = world.has::<UiBinding>(entity);
+                self.changed.extend((!stays).then_some(entity));
+                stays
+            });
+            for (entity, binding, element) in world.query::<Parts<'_>>() {
+                self.follow(binding, element, reader(entity));
+            }
+        } else if world.changed_since::<UiBinding>(since) || world.changed_since::<UiElement>(since)
+        {
+            type Edited = Or<(Changed<UiBinding>, Changed<UiElement>)>;
+            for (entity, binding, element) in
+                world.query_filtered::<Parts<'_>, Edited>().since(since)
+            {
+                self.follow(binding, element, reader(entity));
+            }
+        }
+
+        if have_stores_changed || !self.changed.is_empty() {
+            self.polled.clear();
+            for (entity, bound) in self.bound.iter_mut() {
+                self.changed.extend(bound.refresh(reader(entity)).then_some(entity));
+                self.polled.extend(bound.needs_polling().then_some(entity));
+            }
+        } else {
+            let has_changed = |&&entity: &&Entity| {
+                self.bound.get_mut(entity).is_some_and(|bound| bound.refresh(reader(entity)))
+            };
+            self.changed.extend(self.polled.iter().filter(has_changed));
+        }
+    }
+
+    /// Starts afresh if the components say something new.
+    fn follow(&mut self, binding: &UiBinding, element: &UiElement, reader: Reader<'_>) {
+        let row = Row::around(reader.world, reader.entity);
+        if !self.get(reader.entity).is_some_and(|bound| bound.is_of(binding, element, row)) {
+            self.bound.insert(reader.entity, Bound::new(binding, element, reader));
+            self.changed.push(reader.entity);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Sees the player's input before the game does, and keeps what is meant for the UI.
+//!
+//! It works on the last tick's layout, which is what the player saw, and counts time in ticks.
+
+mod keyboard;
+mod pointer;
+mod target;
+mod touch_controls;
+mod typing;
+
+use modoki_ecs::{Entity, Value, World};
+use modoki_frame::Time;
+use modoki_input::{InputEvent, InputQueue};
+
+pub(crate) use self::keyboard::Keyboard;
+pub(crate) use self::pointer::Pointers;
+pub(crate) use self::target::Target;
+use crate::dispatch::Happening;
+use crate::node::{Control, Stale};
+use crate::tree::Tree;
+use crate::{Ui, UiEvent, UiLayout};
+
+pub(crate) fn intercept(world: &mut World) {
+    world.resource_scope(|world, queue: &mut InputQueue| {
+        world.resource_scope(|world, layout: &mut UiLayout| {
+            world.resource_scope(|world, ui: &mut Ui| {
+                let time = world.resource::<Time>();
+                let (tick, step) = time.map_or((0, 1.0 / 60.0), |time| (time.tick, time.step()));
+                let mut handler = Handler { world, tree: &mut layout.tree, ui, tick, step };
+                handler.drop_lost_grips();
+                queue.intercept(|event| handler.takes(event));
+                handler.end_tick();
+                ui.pointers.controls.send(queue);
+            });
+        });
+    });
+}
+
+struct Handler<'a> {
+    world: &'a World,
+    tree: &'a mut Tree,
+    ui: &'a mut Ui,
+    tick: u64,
+    /// Seconds in a tick, whatever the time scale.
+    step: f64,
+}
+
+impl Handler<'_> {
+    fn takes(&mut self, event: &InputEvent) -> bool {
+        self.pointer_takes(event) | self.keyboard_takes(event)
+    }
+
+    fn end_tick(&mut self) {
+        self.glide();
+        self.repeat_navigation();
+        if let Some(editor) = &mut self.ui.editor {
+            editor.idle_ticks = editor.idle_ticks.wrapping_add(1);
+        }
+    }
+
+    fn report(&mut self, entity: Entity, event: UiEvent, value: Option<Value>) {
+        self.ui.happenings.push(Happening { entity, event, value });
+    }
+
+    /// Shows the value at once, for the rest of this tick's events. The game has the last word.
+    fn slide(&mut self, index: usize, value: f64) {
+        let Control::Slider(slider) = &mut self.tree.nodes[index].control else { return };
+        if std::mem::replace(&mut slider.value, value) != value {
+            let entity = self.tree.entity(index);
+            self.tree.touched.push(entity);
+            self.tree.spoil(Stale::Paint);
+            self.report(entity, UiEvent::Change, Some(value.into()));
+        }
+    }
+
+    fn submit_slider(&mut self, index: usize) {
+        let value = self.tree.nodes[index].slider().map(|slider| slider.value.into());
+        self.report(self.tree.entity(index), UiEvent::Submit, value);
+    }
+}
