@@ -23,8 +23,7 @@ const ENTITIES: usize = 100_000;
 /// Prints the table.
 pub fn run(budget: Duration) -> Result<(), String> {
     println!("\n{HEADER}");
-    let files: [(_, fn(usize) -> Vec<u8>); 2] =
-        [("as saved", file::saved), ("minified", file::minified)];
+    let files = [("as saved", file::saved as fn(_) -> _), ("minified", file::minified)];
     for (name, file) in files {
         let pair = [rounds(file(ENTITIES), time_load), rounds(file(ENTITIES), time_parse)];
         compare(&format!("100k {name}, against `serde_json::Value`"), "ms", pair, 1.5, budget)?;
