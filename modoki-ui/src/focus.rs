@@ -11,7 +11,7 @@ use crate::{Ui, UiFocusable};
 /// Deeper than this, something pushes scopes and never pops them.
 const MOST_SCOPES: usize = 64;
 
-/// The store `ui`, which lets a dialog's visibility be bound to its scope.
+/// The store `uiFocus`, which lets a dialog's visibility be bound to its scope.
 #[derive(modoki_ecs::FieldValue, Default)]
 pub(crate) struct FocusState {
     #[field(read_only)]

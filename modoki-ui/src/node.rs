@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use modoki_ecs::AssetRef;
-use modoki_paint::__private::{Fonts, PlacedGlyph, RoundedRect, ShapedText, TextStyle};
+use modoki_paint::__private::{Fonts, PlacedGlyph, RoundedRect, ShapedText, TextFit, TextStyle};
 use modoki_paint::{Rect, SpriteImage};
 
 use crate::binding::Bound;
@@ -71,6 +71,8 @@ pub(crate) struct Label {
     glyphs: Vec<PlacedGlyph>,
     /// The width for which `glyphs` were placed.
     placed_width: Option<f32>,
+    /// A width, and the size of the lines at that width.
+    measured: Option<(f32, DVec2)>,
 }
 
 impl Label {
@@ -83,10 +85,13 @@ impl Label {
         &self.glyphs
     }
 
-    /// From the top left of its node.
-    pub(crate) fn rect(&self) -> Rect {
-        let (at, size) = (self.flex.location.map(f64::from), self.flex.size.map(f64::from));
-        Rect::new(at.x, at.y, size.width, size.height)
+    /// From the top left of its node, and as big as the lines, which may not fit their flex box.
+    pub(crate) fn rect(&mut self) -> Rect {
+        let (at, width) = (self.flex.location.map(f64::from), self.flex.size.width);
+        self.measured.take_if(|(measured_at, _)| *measured_at != width);
+        let measure = || (width, self.shaped.measure(TextFit::Within(width)).as_dvec2());
+        let size = self.measured.get_or_insert_with(measure).1;
+        Rect::new(at.x, at.y, size.x, size.y)
     }
 }
 
@@ -178,6 +183,7 @@ impl Node {
             text: text.to_owned(),
             glyphs: Vec::new(),
             placed_width: None,
+            measured: None,
         }));
         true
     }

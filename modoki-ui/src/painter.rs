@@ -120,6 +120,10 @@ impl Brush<'_> {
             Control::Slider(slider) => self.slider(*slider, room, look.text),
             Control::Field(field) => {
                 let caret = marks.caret.as_ref().filter(|caret| caret.entity == place.entity);
+                let is_bare = look.fill.opacity == 0.0 && look.border_width == 0.0;
+                if is_bare && node.image.is_none() {
+                    self.underline(inner, faded(look.text, 0.5));
+                }
                 // Only the sides cut the text, so that tall letters stay whole in a tight field.
                 let window = Rect { x: room.x, width: room.width, ..inner };
                 self.within(window).field(field, caret, room, &look);
@@ -153,11 +157,7 @@ impl Brush<'_> {
         if let Some(caret) = caret {
             for rect in field.boxes(caret.span.clone(), room) {
                 match caret.is_composing {
-                    true => self.fill(
-                        Rect { y: rect.max().y - 1.0, height: 1.0, ..rect },
-                        0.0,
-                        look.text,
-                    ),
+                    true => self.underline(rect, look.text),
                     false => self.fill(rect, 0.0, Ink::new(ACCENT, 0.45)),
                 }
             }
@@ -169,6 +169,10 @@ impl Brush<'_> {
         if let Some(caret) = caret.filter(|caret| caret.is_lit) {
             self.fill(field.caret(caret.offset, room), 0.0, look.text);
         }
+    }
+
+    fn underline(&mut self, rect: Rect, ink: Ink) {
+        self.fill(Rect { y: rect.max().y - 1.0, height: 1.0, ..rect }, 0.0, ink);
     }
 
     fn thumbs(&mut self, node: &Node) {

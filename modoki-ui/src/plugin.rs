@@ -31,7 +31,7 @@ impl Plugin for UiPlugin {
             .insert_resource(UiLayout { tree: Tree::default() })
             .insert_resource(Bindings::default())
             .insert_resource(Ui::default())
-            .add_store("ui", crate::focus::FocusState::default());
+            .add_store("uiFocus", crate::focus::FocusState::default());
 
         let [input, actions, projection] = SYSTEMS;
         let spec = ActionSpec::new;

@@ -55,7 +55,7 @@ impl Tree {
     /// After a layout: finds how far each box can scroll.
     pub(crate) fn measure_scrolling(&mut self) {
         for node in &mut self.nodes {
-            let text = node.label.as_ref().map(|label| label.rect().max() + node.padding[1]);
+            let text = node.label.as_mut().map(|label| label.rect().max() + node.padding[1]);
             node.scroll.reach = node.home.min() + text.unwrap_or_default();
         }
         for (index, place) in (1..self.nodes.len()).zip(&self.places).rev() {

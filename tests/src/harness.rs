@@ -139,6 +139,7 @@ fn a_ui_layer_takes_input_but_never_a_release() -> TestResult {
     );
     let layout = test.resource::<modoki::ui::UiLayout>()?;
     assert!(layout.rect(test.entity("Bar")?).is_none());
+    assert!(test.app().systems().all(|(name, _)| !name.starts_with("engine.ui")));
     Ok(())
 }
 

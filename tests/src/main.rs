@@ -12,4 +12,5 @@ mod projects;
 mod replay;
 mod scenarios;
 mod support;
+mod ui;
 mod window;

@@ -4,6 +4,8 @@
 
 mod keyboard;
 mod pointer;
+mod scrolling;
+mod sliding;
 mod target;
 mod touch_controls;
 mod typing;
@@ -16,7 +18,6 @@ pub(crate) use self::keyboard::Keyboard;
 pub(crate) use self::pointer::Pointers;
 pub(crate) use self::target::Target;
 use crate::dispatch::Happening;
-use crate::node::{Control, Stale};
 use crate::tree::Tree;
 use crate::{Ui, UiEvent, UiLayout};
 
@@ -60,21 +61,5 @@ impl Handler<'_> {
 
     fn report(&mut self, entity: Entity, event: UiEvent, value: Option<Value>) {
         self.ui.happenings.push(Happening { entity, event, value });
-    }
-
-    /// Shows the value at once, for the rest of this tick's events. The game has the last word.
-    fn slide(&mut self, index: usize, value: f64) {
-        let Control::Slider(slider) = &mut self.tree.nodes[index].control else { return };
-        if std::mem::replace(&mut slider.value, value) != value {
-            let entity = self.tree.entity(index);
-            self.tree.touched.push(entity);
-            self.tree.spoil(Stale::Paint);
-            self.report(entity, UiEvent::Change, Some(value.into()));
-        }
-    }
-
-    fn submit_slider(&mut self, index: usize) {
-        let value = self.tree.nodes[index].slider().map(|slider| slider.value.into());
-        self.report(self.tree.entity(index), UiEvent::Submit, value);
     }
 }

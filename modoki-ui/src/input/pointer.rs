@@ -9,17 +9,10 @@ use super::target::{Role, Target};
 use super::touch_controls::TouchControls;
 use crate::UiEvent;
 use crate::focus::Candidates;
-use crate::node::middle;
 use crate::tree::Tree;
 
 /// A press that moves this many pixels along a scroll box is a drag, and no click.
 const DRAG_DISTANCE: f64 = 8.0;
-const PIXELS_PER_NOTCH: f64 = 50.0;
-const DOUBLE_CLICK_SECONDS: f64 = 0.4;
-/// The share of its speed that a flung box would lose in a second, at its present rate.
-const FRICTION: f64 = 4.0;
-/// In pixels a second.
-const SLOWEST_GLIDE: f64 = 30.0;
 /// More fingers than this at once are ignored, so that lost ends cannot fill memory.
 const MOST_GRIPS: usize = 32;
 
@@ -28,13 +21,13 @@ pub(crate) struct Pointers {
     pub(super) grips: Vec<Grip>,
     pub(super) controls: TouchControls,
     /// Where the cursor last was, which is where its buttons act.
-    mouse: DVec2,
+    pub(super) mouse: DVec2,
     is_mouse_inside: bool,
     has_mouse_moved: bool,
     /// A flung scroll box, and its speed.
-    glide: Option<(Entity, DVec2)>,
+    pub(super) glide: Option<(Entity, DVec2)>,
     /// The tick and the place of the last press in a text field, and how many came in a row.
-    clicks: (u64, DVec2, u32),
+    pub(super) clicks: (u64, DVec2, u32),
     pub hovered: Option<Entity>,
     pub is_blocked: bool,
 }
@@ -155,7 +148,7 @@ impl Handler<'_> {
         }
     }
 
-    fn target(&self, point: DVec2) -> Option<Target> {
+    pub(super) fn target(&self, point: DVec2) -> Option<Target> {
         Target::at(point, self.tree, self.world)
     }
 
@@ -170,7 +163,8 @@ impl Handler<'_> {
         if self.ui.pointers.grips.len() == MOST_GRIPS {
             return true;
         }
-        let was_gliding = self.ui.pointers.glide.take().is_some();
+        let is_around = |entity| self.tree.outward(front).any(|it| self.tree.entity(it) == entity);
+        let was_gliding = self.ui.pointers.glide.take_if(|glide| is_around(glide.0)).is_some();
         let press =
             |is_button| Hold::Press { front: self.tree.entity(front), is_button, is_inside: true };
         let (index, hold) = match (self.thumb_at(front, point), owner) {
@@ -190,57 +184,6 @@ impl Handler<'_> {
         }
         self.ui.pointers.grips.push(Grip { touch, origin: point, position: point, entity, hold });
         true
-    }
-
-    fn scroll_boxes(&self, front: usize) -> impl Iterator<Item = usize> {
-        self.tree.outward(front).filter(|&index| {
-            self.tree.nodes[index].scroll.limit != DVec2::ZERO
-                && self.tree.usable(self.world, self.tree.entity(index)).is_some()
-        })
-    }
-
-    fn thumb_at(&self, front: usize, point: DVec2) -> Option<(usize, Hold)> {
-        let mut bars = self.scroll_boxes(front).flat_map(|index| [(index, 0), (index, 1)]);
-        bars.find_map(|(index, axis)| {
-            let node = &self.tree.nodes[index];
-            let is_on = node.thumb(axis)?.rect.inset(-3.0).contains(point);
-            is_on.then_some((index, Hold::Thumb { axis, start: node.scroll.offset[axis] }))
-        })
-    }
-
-    fn grab_slider(&mut self, index: usize, point: DVec2) -> Hold {
-        let (node, room) = (&self.tree.nodes[index], self.tree.nodes[index].content_rect());
-        let Some(slider) = node.slider() else { return Hold::Nothing };
-        let thumb = slider.thumb(slider.value, room);
-        if thumb.contains(point) {
-            return Hold::Slider { offset: point.x - middle(thumb).x };
-        }
-        self.slide(index, slider.value_at(point.x, room));
-        Hold::Slider { offset: 0.0 }
-    }
-
-    fn press_field(&mut self, index: usize, point: DVec2) -> Hold {
-        let (tick, place, count) = self.ui.pointers.clicks;
-        let is_soon = self.tick.saturating_sub(tick) as f64 * self.step < DOUBLE_CLICK_SECONDS;
-        let count = if is_soon && place.distance(point) < 4.0 { count % 3 + 1 } else { 1 };
-        self.ui.pointers.clicks = (self.tick, point, count);
-        let selects = self.ui.editor.is_some() && self.ui.keyboard.is_shifted();
-        self.ui.go_to(self.tree.entity(index), self.tree);
-        self.place_caret(index, point, selects);
-        match (count, &mut self.ui.editor) {
-            (2, Some(editor)) => editor.select_word(),
-            (3, Some(editor)) => editor.select_all(),
-            _ => return Hold::Selection,
-        }
-        Hold::Nothing
-    }
-
-    fn place_caret(&mut self, index: usize, point: DVec2, selects: bool) {
-        let (node, entity) = (&self.tree.nodes[index], self.tree.entity(index));
-        let editor = self.ui.editor.as_mut().filter(|it| it.entity == entity && !it.is_composing());
-        if let Some((editor, field)) = editor.zip(node.field()) {
-            editor.place(field.offset_at(point.x, node.content_rect()), selects);
-        }
     }
 
     fn drag(&mut self, touch: Option<u64>, point: DVec2) -> bool {
@@ -268,21 +211,9 @@ impl Handler<'_> {
                 *dragged += movement;
                 self.tree.scroll_by(index, -movement);
             }
-            &mut Hold::Thumb { axis, start } => {
-                let node = &self.tree.nodes[index];
-                let (mut offset, travel) =
-                    (node.scroll.offset, node.thumb(axis).map(|it| it.travel));
-                let pace = node.scroll.limit[axis] / travel.unwrap_or(0.0).max(1.0);
-                offset[axis] = start + way[axis] * pace;
-                self.tree.scroll_to(index, offset);
-            }
-            &mut Hold::Slider { offset } => {
-                let node = &self.tree.nodes[index];
-                let value =
-                    node.slider().map(|it| it.value_at(point.x - offset, node.content_rect()));
-                if let Some(value) = value.filter(|_| movement.x != 0.0) {
-                    self.slide(index, value);
-                }
+            &mut Hold::Thumb { axis, start } => self.drag_thumb(index, axis, start, way[axis]),
+            &mut Hold::Slider { offset } if movement.x != 0.0 => {
+                self.slide_to(index, point.x - offset)
             }
             Hold::Selection => self.place_caret(index, point, true),
             Hold::TouchButton => {
@@ -290,7 +221,7 @@ impl Handler<'_> {
                     index = other;
                 }
             }
-            Hold::Stick | Hold::Nothing => {}
+            Hold::Slider { .. } | Hold::Stick | Hold::Nothing => {}
         }
         let grip = &mut self.ui.pointers.grips[at];
         (grip.entity, grip.hold) = (self.tree.entity(index), hold);
@@ -316,34 +247,5 @@ impl Handler<'_> {
             _ => {}
         }
         true
-    }
-
-    fn turn_wheel(&mut self, notches: DVec2) -> bool {
-        let Some(Target { front, .. }) = self.target(self.ui.pointers.mouse) else { return false };
-        self.ui.pointers.glide = None;
-        let mut left = DVec2::new(notches.x, -notches.y) * PIXELS_PER_NOTCH;
-        let boxes: Vec<_> = self.scroll_boxes(front).collect();
-        // Most mice have one wheel, so it serves a box that only goes sideways.
-        let goes_down = boxes.iter().any(|&index| self.tree.nodes[index].scroll.limit.y > 0.0);
-        if self.ui.keyboard.is_shifted() || !goes_down {
-            left = DVec2::new(left.x + left.y, 0.0);
-        }
-        boxes.into_iter().for_each(|index| left -= self.tree.scroll_by(index, left));
-        true
-    }
-
-    /// Once a tick: measures the speed of drags, and moves a flung box on.
-    pub(super) fn glide(&mut self) {
-        for grip in &mut self.ui.pointers.grips {
-            if let Hold::Content { speed, dragged } = &mut grip.hold {
-                // Smoothed, since a frame of several ticks gives all its motion to the first.
-                *speed = speed.lerp(std::mem::take(dragged) / self.step, 0.4);
-            }
-        }
-        self.ui.pointers.glide = self.ui.pointers.glide.and_then(|(entity, speed)| {
-            let index = self.tree.index_of(entity).filter(|_| speed.length() > SLOWEST_GLIDE)?;
-            let has_moved = self.tree.scroll_by(index, speed * self.step) != DVec2::ZERO;
-            has_moved.then(|| (entity, speed * (1.0 - FRICTION * self.step).max(0.0)))
-        });
     }
 }

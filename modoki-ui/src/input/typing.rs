@@ -1,10 +1,14 @@
-//! What keys and text do to the field that is being edited.
+//! What keys, text and the pointer do to a text field.
 
+use glam::DVec2;
 use modoki_input::{EditCommand, InputEvent, Key};
 
 use super::Handler;
+use super::pointer::Hold;
 use crate::editor::Stride;
 use crate::{UiElement, UiEvent};
+
+const DOUBLE_CLICK_SECONDS: f64 = 0.4;
 
 impl Handler<'_> {
     pub(super) fn typing_takes(&mut self, event: &InputEvent) -> bool {
@@ -67,6 +71,30 @@ impl Handler<'_> {
             _ => {}
         }
         true
+    }
+
+    pub(super) fn press_field(&mut self, index: usize, point: DVec2) -> Hold {
+        let (tick, place, count) = self.ui.pointers.clicks;
+        let is_soon = self.tick.saturating_sub(tick) as f64 * self.step < DOUBLE_CLICK_SECONDS;
+        let count = if is_soon && place.distance(point) < 4.0 { count % 3 + 1 } else { 1 };
+        self.ui.pointers.clicks = (self.tick, point, count);
+        let selects = self.ui.editor.is_some() && self.ui.keyboard.is_shifted();
+        self.ui.go_to(self.tree.entity(index), self.tree);
+        self.place_caret(index, point, selects);
+        match (count, &mut self.ui.editor) {
+            (2, Some(editor)) => editor.select_word(),
+            (3, Some(editor)) => editor.select_all(),
+            _ => return Hold::Selection,
+        }
+        Hold::Nothing
+    }
+
+    pub(super) fn place_caret(&mut self, index: usize, point: DVec2, selects: bool) {
+        let (node, entity) = (&self.tree.nodes[index], self.tree.entity(index));
+        let editor = self.ui.editor.as_mut().filter(|it| it.entity == entity && !it.is_composing());
+        if let Some((editor, field)) = editor.zip(node.field()) {
+            editor.place(field.offset_at(point.x, node.content_rect()), selects);
+        }
     }
 
     pub(super) fn submit_field(&mut self) {

@@ -3,6 +3,7 @@ mod changes;
 mod files;
 mod focus;
 mod layout;
+mod monkey;
 mod painting;
 mod player;
 mod pointer;

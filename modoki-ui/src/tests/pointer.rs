@@ -136,6 +136,17 @@ fn the_wheel_scrolls_to_the_end_and_clicks_follow() {
 }
 
 #[test]
+fn a_focused_box_of_text_scrolls_to_its_last_line_by_keys() {
+    for direction in [FlexDirection::Column, FlexDirection::Row] {
+        let mut ui = playable();
+        let page = sized(200.0, 50.0).with_text("1\n2\n3\n4\n5").with_flex_direction(direction);
+        let page = ui.add(None, page.with_overflow(Overflow::Scroll));
+        ui.with(page, UiFocusable::default());
+        assert_eq!(ui.wait(1).key(Key::ArrowDown).key(Key::ArrowDown).offset(page), [0.0, 45.0]);
+    }
+}
+
+#[test]
 fn an_outer_box_takes_what_an_inner_one_cannot_scroll() {
     let (mut ui, inner, _) = list();
     let outer = ui.add(None, sized(300.0, 80.0).with_overflow(Overflow::Scroll));

@@ -1,3 +1,4 @@
+pub(crate) mod camera;
 pub(crate) mod display;
 
 use std::ffi::OsStr;
