@@ -45,6 +45,8 @@ mod clipboard;
 mod config;
 mod dump;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod game;
 mod host;
 mod launch;

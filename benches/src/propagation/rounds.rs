@@ -46,7 +46,7 @@ pub fn play<S: Scene>(mut scene: S, forest: Forest, motion: Motion) -> Round {
 impl<S: Scene> Player<S> {
     fn sample(&mut self, motion: Motion, meter: &mut Meter) {
         // Going back and forth keeps single precision from drifting, and each round ends elsewhere.
-        let step = if self.rounds % 2 == 0 { 0.5 } else { -0.5 };
+        let step = if self.rounds.is_multiple_of(2) { 0.5 } else { -0.5 };
         let count = self.nodes.len();
         // What a tick costs depends on how high in their trees the chosen nodes are. Several ticks
         // to a sample keep the minimum from being the luckiest choice.

@@ -111,6 +111,9 @@ impl<'a> Checker<'a> {
         if depth >= Depth::Components {
             checker.resources();
         }
+        if depth >= Depth::References {
+            checker.persistence();
+        }
         let mut findings = checker.findings;
         findings.sort_by_key(|finding| finding.entity.as_ref().map(|entity| entity.position));
         findings

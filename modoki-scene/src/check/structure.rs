@@ -60,6 +60,25 @@ impl Checker<'_> {
         }
     }
 
+    /// Only a root can be persistent, though the tag does no harm below one that is.
+    pub(super) fn persistence(&mut self) {
+        const TAG: &str = "Persistent";
+        let (expansion, registry) = (self.expansion, self.context.registry);
+        let mut survives = vec![false; expansion.nodes.len()];
+        for &node in &expansion.order {
+            let is_marked = expansion.layers(node).fold(false, |is_marked, layer| {
+                (is_marked || layer.traits.get(TAG).is_some()) && !layer.removes(TAG, registry)
+            });
+            survives[node] = expansion.parents[node].map_or(is_marked, |parent| survives[parent]);
+            if is_marked && !survives[node] {
+                let at = expansion.nodes[node].entry;
+                let subject = Subject { at, entry: expansion.entry_of(node), member: &[] };
+                let problem = "only a root can be `Persistent`, so the tag has no effect";
+                self.warn(subject, TAG, problem, "put it on the root, or make this one");
+            }
+        }
+    }
+
     /// Why the project's assets have no such prefab.
     pub(super) fn refusal_of_prefab(&self, reference: &str) -> Option<String> {
         Some(self.context.assets?.check(Prefab::NAME, reference).err()?.to_string())

@@ -322,6 +322,19 @@ fn a_persistent_child_of_a_plain_root_warns_and_ends() {
     rig.go("home");
     assert_eq!(rig.names(), ["Hat", "Hero"]);
     assert!(rig.warnings()[0].contains("Stowaway"));
+
+    let home = String::from_utf8(rig.files.remove("scenes/home.json").unwrap()).unwrap();
+    let hat_too =
+        home.replace(r#""Hat", "traits": {"#, r#""Hat", "traits": { "Persistent": true,"#);
+    let prefabs = Prefabs::new();
+    let problems = |text: &str| {
+        let context = Context::new(rig.app.world().registry(), &prefabs);
+        let findings = Scene::parse("home.json", text.as_bytes()).unwrap().check(context);
+        findings.into_iter().map(|finding| finding.problem).collect::<Vec<_>>()
+    };
+    assert_eq!(problems(&hat_too), [""; 0]);
+    let hat_only = hat_too.replacen(r#""Persistent": true,"#, "", 1);
+    assert_eq!(problems(&hat_only), ["only a root can be `Persistent`, so the tag has no effect"]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ impl PrefsFile {
         Self::under(dirs::data_dir().as_deref(), id)
     }
 
-    pub(super) fn under(data_folder: Option<&Path>, id: &str) -> Self {
+    pub(crate) fn under(data_folder: Option<&Path>, id: &str) -> Self {
         let path = data_folder.map(|it| it.join("modoki").join(folder_name(id)).join("prefs.json"));
         Self { path }
     }
