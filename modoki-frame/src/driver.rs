@@ -9,7 +9,7 @@ use crate::{Clock, FramePriority, Role};
 const SECOND: Duration = Duration::from_secs(1);
 
 /// What a frame callback is told.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
     /// How many frames came before this one.
@@ -18,6 +18,9 @@ pub struct Frame {
     pub real_delta: Duration,
     /// Whether it is a single [step](FrameDriver::step), which does not go by the clock.
     pub is_step: bool,
+    /// How far to draw moved things, from 0 (where they were before the last tick) to 1. It is 1 for
+    /// a step, and unless an [`App`](crate::App) is playing. It follows real time, so no system sees it.
+    pub tick_fraction: f64,
 }
 
 /// Runs keyed callbacks on a context `C` once a frame, by priority, at a target rate.
@@ -195,7 +198,7 @@ impl<C> FrameDriver<C> {
     }
 
     fn run_frame(&mut self, context: &mut C, real_delta: Duration, is_step: bool) {
-        let frame = Frame { index: self.frames, real_delta, is_step };
+        let frame = Frame { index: self.frames, real_delta, is_step, tick_fraction: 1.0 };
         self.frames += 1;
         self.callbacks.retain_mut(|Callback { key, run, failures, .. }| {
             if let Some(report) =

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use modoki_ecs::{Record, World};
+use modoki_transform::__private::PreviousPoses;
 
 use crate::boundary::{Boundary, notify_listeners};
 use crate::managers::Managers;
@@ -28,6 +29,8 @@ pub(crate) struct Simulation {
     pub(crate) loader: Option<Box<dyn SceneLoader>>,
     /// Real time that no tick has covered yet. It is kept from systems, which must not depend on it.
     backlog: Duration,
+    /// Whether the poses from before the coming tick are kept, for frames to blend from.
+    is_blended: bool,
 }
 
 impl Simulation {
@@ -49,12 +52,25 @@ impl Simulation {
         while self.runner.is_playing()
             && let Some(rest) = self.backlog.checked_sub(self.step())
         {
+            let is_last = rest < self.step();
+            if is_last {
+                PreviousPoses::keep(&mut self.runner.world);
+            }
+            self.is_blended = is_last;
             if !self.tick(false) {
                 // The wait is not made up for.
                 self.backlog = Duration::ZERO;
                 break;
             }
             self.backlog = rest;
+        }
+    }
+
+    /// See [`Frame::tick_fraction`].
+    pub(crate) fn tick_fraction(&self, frame: &Frame) -> f64 {
+        match self.runner.is_playing() && !frame.is_step {
+            true => self.backlog.div_duration_f64(self.step()).min(1.0),
+            false => 1.0,
         }
     }
 
@@ -70,6 +86,7 @@ impl Simulation {
         self.runner.is_ticking = true;
         let flow = self.try_tick(may_block);
         self.runner.is_ticking = false;
+        PreviousPoses::end_tick(&mut self.runner.world, std::mem::take(&mut self.is_blended));
         if flow.is_break() {
             self.runner.world.insert_resource(Quit);
         }
@@ -115,6 +132,7 @@ impl Simulation {
         self.boundary.admit_store_writes(&mut self.runner);
         self.let_scene_in(false);
         self.run_pipeline(Priority::TRANSFORM);
+        PreviousPoses::end_tick(&mut self.runner.world, false);
     }
 
     fn run_pipeline(&mut self, from: Priority) {

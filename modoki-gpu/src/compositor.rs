@@ -16,6 +16,7 @@ pub struct Compositor {
     /// `None` while there is nothing to draw on.
     target: Option<Target>,
     scale_factor: f64,
+    tick_fraction: f64,
     stats: FrameStats,
 }
 
@@ -28,7 +29,13 @@ struct Target {
 impl Compositor {
     /// A compositor on `gpu`. It takes no GPU memory before the first frame.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), target: None, scale_factor: 1.0, stats: FrameStats::default() }
+        Self {
+            gpu: gpu.clone(),
+            target: None,
+            scale_factor: 1.0,
+            tick_fraction: 1.0,
+            stats: FrameStats::default(),
+        }
     }
 
     /// Starts a frame of `size` physical pixels, cleared to opaque black.
@@ -60,6 +67,11 @@ impl Compositor {
         Ok(())
     }
 
+    /// Sets the [`LayerFrame::tick_fraction`] that layers get from now on. It starts at 1.
+    pub fn set_tick_fraction(&mut self, fraction: f64) {
+        self.tick_fraction = if fraction < 1.0 { fraction.max(0.0) } else { 1.0 };
+    }
+
     /// Lets `layer` draw `world` over what is there.
     ///
     /// # Errors
@@ -77,6 +89,7 @@ impl Compositor {
             target: &target.view,
             size: target.size,
             scale_factor: self.scale_factor,
+            tick_fraction: self.tick_fraction,
             stats: &mut self.stats,
         };
         let outcome = layer.draw(world, &mut frame).and_then(|()| self.gpu.submit(encoder));

@@ -38,6 +38,8 @@ pub struct LayerFrame<'a> {
     pub size: PixelSize,
     /// Physical pixels to a logical pixel. Finite and above zero.
     pub scale_factor: f64,
+    /// How far to draw moved things, from 0 (where they were before the last tick) to 1.
+    pub tick_fraction: f64,
     /// The frame's counters, which the layer adds to.
     pub stats: &'a mut FrameStats,
 }

@@ -33,6 +33,7 @@ mod input;
 mod key;
 mod names;
 mod pad;
+mod picking;
 mod plugin;
 mod pointer;
 mod queue;
@@ -53,8 +54,15 @@ pub use input::Input;
 pub use key::Key;
 pub use names::UnknownControl;
 pub use pad::{Pad, PadAxis, PadButton};
+pub use picking::{Pickable, PointerEvent, PointerEventKind};
 pub use plugin::InputPlugin;
 pub use pointer::{MouseButton, Pointer};
 pub use queue::InputQueue;
 pub use recording::{Recorder, Replay, ReplayError, RunStart};
 pub use text_entry::{EditCommand, TextEntry};
+
+/// For Modoki's own crates. Outside the stability promise.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::picking::Picker;
+}

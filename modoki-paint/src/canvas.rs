@@ -53,7 +53,7 @@ pub enum ScaleMode {
 
 /// Takes a canvas's design pixels to the viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CanvasFit {
+pub(crate) struct CanvasFit {
     /// Where the design's top left corner lands.
     pub origin: DVec2,
     /// Scales positions.
@@ -64,12 +64,12 @@ pub struct CanvasFit {
 
 impl CanvasFit {
     /// Design pixels are logical pixels, counted from `origin`.
-    pub fn unscaled(origin: DVec2) -> Self {
+    pub(crate) fn unscaled(origin: DVec2) -> Self {
         Self { origin, position_scale: DVec2::ONE, shape_scale: 1.0 }
     }
 
     /// Fits `canvas` to `space`. A size that is not positive and finite leaves it unscaled.
-    pub fn new(canvas: &Canvas2D, space: Rect) -> Self {
+    pub(crate) fn new(canvas: &Canvas2D, space: Rect) -> Self {
         let usable = |size: DVec2| size.is_finite() && size.min_element() > 0.0;
         let reference = canvas.reference_size;
         if !usable(reference) || !usable(space.size()) {

@@ -119,6 +119,8 @@ pub struct DisplayItem {
 pub struct DisplayList {
     items: Vec<DisplayItem>,
     glyphs: Vec<PlacedGlyph>,
+    /// Where the canvases are in `items`.
+    canvases: Vec<usize>,
     version: u64,
     places_canvas: fn(&World, Entity) -> bool,
 }
@@ -127,18 +129,28 @@ impl DisplayList {
     /// An empty list. `places_canvas` tells which canvases are the painter's to place, or to hide;
     /// any other canvas fills the window.
     pub fn new(places_canvas: fn(&World, Entity) -> bool) -> Self {
-        Self { items: Vec::new(), glyphs: Vec::new(), version: 0, places_canvas }
+        Self {
+            items: Vec::new(),
+            glyphs: Vec::new(),
+            canvases: Vec::new(),
+            version: 0,
+            places_canvas,
+        }
     }
 
     /// Empties the list for a new painting, and raises its version.
     pub fn restart(&mut self) {
         self.items.clear();
         self.glyphs.clear();
+        self.canvases.clear();
         self.version += 1;
     }
 
     /// Adds an item in front of the others.
     pub fn push(&mut self, item: DisplayItem) {
+        if matches!(item.content, Content::Canvas { .. }) {
+            self.canvases.push(self.items.len());
+        }
         self.items.push(item);
     }
 
@@ -175,6 +187,14 @@ impl DisplayList {
     /// Back to front.
     pub fn items(&self) -> &[DisplayItem] {
         &self.items
+    }
+
+    /// Each canvas with its box and its clip, back to front.
+    pub(crate) fn canvases(&self) -> impl Iterator<Item = (Entity, Rect, &Clip)> {
+        self.canvases.iter().filter_map(|&at| match self.items[at].content {
+            Content::Canvas { entity, rect } => Some((entity, rect, &self.items[at].clip)),
+            _ => None,
+        })
     }
 
     /// The glyphs of one of this list's runs.

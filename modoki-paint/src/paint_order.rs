@@ -1,158 +1,233 @@
-//! Which renderables show, on which canvas, and in what order.
+//! What shows, on which canvas, and in what order.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use modoki_ecs::{Active, Changed, Entity, EntityMap, Tick, World};
+use modoki_ecs::{Active, Changed, Entity, EntityMap, SiblingOrder, Tick, Without, World};
+use modoki_transform::{Transform, WorldPoses};
 
-use crate::{Canvas2D, Renderable2D};
+use crate::drawable::{DrawKind, Drawable};
+use crate::tree_order::depth;
+use crate::{Canvas2D, Path2D, Renderable2D, SortByY, Text2D};
 
 /// The part of a [`PaintOrder`] that is under one canvas, or under none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CanvasSpan {
     /// `None` stands for the window.
     pub canvas: Option<Entity>,
-    /// Positions in [`PaintOrder::entities`].
+    /// Positions in [`PaintOrder::items`].
     pub range: Range<usize>,
 }
 
-/// The visible, active renderables, grouped by canvas and back to front within each.
-///
-/// Canvases come in hierarchy order, after the window. The order is by `order_in_layer`, and then
-/// by a depth-first walk of the hierarchy.
-#[derive(Default)]
-pub struct PaintOrder {
-    entities: Vec<Entity>,
-    spans: Vec<CanvasSpan>,
-    positions: EntityMap<usize>,
-    /// What the last walk found, in hierarchy order, and the same after sorting.
-    found: Vec<Entry>,
-    sorted: Vec<Entry>,
-    walk: Walk,
-    seen: Option<(Tick, u64)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Entry {
-    entity: Entity,
+/// One component that shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Painted {
+    /// Has the component.
+    pub entity: Entity,
+    /// Which component.
+    pub kind: DrawKind,
     surface: Surface,
-    order_in_layer: i32,
+    layer: i32,
 }
 
 /// A canvas and its rank in the hierarchy, or the window.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Surface {
     canvas: Option<Entity>,
     rank: u32,
 }
 
+/// The visible sprites, paths and texts of active entities, grouped by canvas and back to front
+/// within each: by `order_in_layer`, and then by a depth-first walk that obeys [`SortByY`].
+#[derive(Default)]
+pub struct PaintOrder {
+    items: Vec<Painted>,
+    spans: Vec<CanvasSpan>,
+    /// What `items` was sorted from.
+    unsorted: Vec<Painted>,
+    walk: Walk,
+    seen: Option<Seen>,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    tick: Tick,
+    structure: u64,
+    poses: u64,
+}
+
 impl PaintOrder {
     /// Catches up with `world`, and says whether the order is now different.
     pub fn refresh(&mut self, world: &World) -> bool {
-        let structure = world.structure_version();
-        let current = self.seen.replace((world.checkpoint(), structure)).is_some_and(
-            |(tick, seen_structure)| seen_structure == structure && !self.is_reordered(world, tick),
-        );
-        if current {
+        let now = Seen {
+            tick: world.checkpoint(),
+            structure: world.structure_version(),
+            poses: world.resource().map_or(0, WorldPoses::version),
+        };
+        let is_current = self.seen.replace(now).is_some_and(|seen| {
+            seen.structure == now.structure
+                && self.walk.has_layers_of::<Renderable2D>(world, seen.tick)
+                && self.walk.has_layers_of::<Path2D>(world, seen.tick)
+                && self.walk.has_layers_of::<Text2D>(world, seen.tick)
+                && (seen.poses == now.poses || self.walk.is_sorted_by_y(world))
+        });
+        if is_current {
             return false;
         }
         self.walk.run(world);
-        if self.walk.found == self.found {
+        if self.walk.found == self.unsorted {
             return false;
         }
-        self.found.clone_from(&self.walk.found);
-        self.sorted.clone_from(&self.found);
-        self.sorted.sort_by_key(|entry| (entry.surface.rank, entry.order_in_layer));
+        std::mem::swap(&mut self.unsorted, &mut self.walk.found);
+        self.items.clone_from(&self.unsorted);
+        let key = |item: &Painted| (item.surface.rank, item.layer);
+        if !self.items.is_sorted_by_key(key) {
+            self.items.sort_by_key(key);
+        }
 
-        self.entities.clear();
         self.spans.clear();
-        self.positions.clear();
-        for entries in self.sorted.chunk_by(|a, b| a.surface == b.surface) {
-            let start = self.entities.len();
-            for entry in entries {
-                self.positions.insert(entry.entity, self.entities.len());
-                self.entities.push(entry.entity);
-            }
-            let range = start..self.entities.len();
-            self.spans.push(CanvasSpan { canvas: entries[0].surface.canvas, range });
+        for items in self.items.chunk_by(|a, b| a.surface == b.surface) {
+            let start = self.spans.last().map_or(0, |span| span.range.end);
+            let range = start..start + items.len();
+            self.spans.push(CanvasSpan { canvas: items[0].surface.canvas, range });
         }
         true
     }
 
-    /// Every renderable that shows.
-    pub fn entities(&self) -> &[Entity] {
-        &self.entities
+    /// Everything that shows.
+    pub fn items(&self) -> &[Painted] {
+        &self.items
     }
 
     /// One span for each canvas that has something on it.
     pub fn spans(&self) -> &[CanvasSpan] {
         &self.spans
     }
-
-    /// Where `entity` is in [`entities`](Self::entities).
-    pub fn position(&self, entity: Entity) -> Option<usize> {
-        self.positions.get(entity).copied()
-    }
-
-    /// Whether a write since `tick` touched a field that the order depends on.
-    fn is_reordered(&self, world: &World, tick: Tick) -> bool {
-        let written =
-            world.query_filtered::<(Entity, &Renderable2D), (Active, Changed<Renderable2D>)>();
-        written.since(tick).into_iter().any(|(entity, renderable)| {
-            let was = self.position(entity).map(|at| self.sorted[at].order_in_layer);
-            was != renderable.visible.then_some(renderable.order_in_layer)
-        })
-    }
 }
 
-/// A depth-first walk that enters only the branches that lead to a renderable, so the size of the
-/// rest of the world does not matter.
+/// A depth-first walk that enters only the branches that lead to something drawn, so the size of
+/// the rest of the world does not matter.
 #[derive(Default)]
 struct Walk {
-    found: Vec<Entry>,
-    /// The number of the last walk that each entity was on the way of.
-    marks: EntityMap<u64>,
+    found: Vec<Painted>,
+    marks: EntityMap<Mark>,
     number: u64,
     pending: Vec<(Entity, Surface)>,
+    /// The children of each `SortByY` as they were ordered, one family after another.
+    by_y: Vec<Sibling>,
+    families: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    /// Of the last walk that the entity was on the way of.
+    number: u64,
+    /// By [`DrawKind`].
+    layers: [Option<i32>; 3],
+    has_marked_child: bool,
+}
+
+struct Sibling {
+    entity: Entity,
+    y: f64,
+    order: Option<SiblingOrder>,
 }
 
 impl Walk {
+    fn mark(&self, entity: Entity) -> Option<&Mark> {
+        self.marks.get(entity).filter(|mark| mark.number == self.number)
+    }
+
+    /// Whether no write since `tick` touched a field that the order depends on.
+    fn has_layers_of<C: Drawable>(&self, world: &World, tick: Tick) -> bool {
+        let written = world.query_filtered::<(Entity, &C), (Active, Changed<C>)>().since(tick);
+        written.into_iter().all(|(entity, drawable)| {
+            self.mark(entity).and_then(|mark| mark.layers[C::KIND as usize]) == drawable.layer()
+        })
+    }
+
+    fn is_sorted_by_y(&self, world: &World) -> bool {
+        let poses = world.resource();
+        self.families.iter().all(|family| {
+            self.by_y[family.clone()].is_sorted_by_key(|it| (depth(poses, it.entity), it.order))
+        })
+    }
+
     fn run(&mut self, world: &World) {
-        self.mark_branches(world);
+        self.number += 1;
+        self.mark_branches::<Renderable2D>(world);
+        self.mark_branches::<Path2D>(world);
+        self.mark_branches::<Text2D>(world);
+        self.pending.sort_unstable_by_key(|&(root, _)| Reverse(world.sibling_order(root)));
         self.found.clear();
+        self.by_y.clear();
+        self.families.clear();
         let mut canvas_count = 0;
         while let Some((entity, mut surface)) = self.pending.pop() {
             if world.has::<Canvas2D>(entity) {
                 canvas_count += 1;
                 surface = Surface { canvas: Some(entity), rank: canvas_count };
             }
-            if let Some(renderable) = world.get::<Renderable2D>(entity).filter(|it| it.visible) {
-                self.found.push(Entry {
-                    entity,
-                    surface,
-                    order_in_layer: renderable.order_in_layer,
-                });
+            let mark = self.mark(entity).copied().unwrap_or_default();
+            for (kind, layer) in DrawKind::ALL.into_iter().zip(mark.layers) {
+                self.found.extend(layer.map(|layer| Painted { entity, kind, surface, layer }));
             }
-            let first_child = self.pending.len();
-            let marked = |child: &Entity| self.marks.get(*child) == Some(&self.number);
-            self.pending
-                .extend(world.children(entity).filter(marked).map(|child| (child, surface)));
-            self.pending[first_child..].reverse();
+            if mark.has_marked_child {
+                self.queue_children(world, entity, surface);
+            }
         }
     }
 
-    /// Marks each renderable and its ancestors, and queues the roots among them.
-    fn mark_branches(&mut self, world: &World) {
-        self.number += 1;
-        for (mut entity, _) in world.query_filtered::<(Entity, &Renderable2D), Active>() {
-            while self.marks.insert(entity, self.number) != Some(self.number) {
-                match world.parent(entity) {
-                    Some(parent) => entity = parent,
-                    None => self.pending.push((entity, Surface::default())),
-                }
+    fn queue_children(&mut self, world: &World, parent: Entity, surface: Surface) {
+        let is_marked =
+            |&child: &Entity| self.marks.get(child).is_some_and(|it| it.number == self.number);
+        let (children, first) = (world.children(parent).filter(is_marked), self.pending.len());
+        if world.has::<SortByY>(parent) {
+            let (poses, start) = (world.resource(), self.by_y.len());
+            self.by_y.extend(children.map(|entity| Sibling {
+                entity,
+                y: depth(poses, entity),
+                order: world.sibling_order(entity),
+            }));
+            self.families.push(start..self.by_y.len());
+            let family = &mut self.by_y[start..];
+            family.sort_unstable_by(|a, b| a.y.total_cmp(&b.y).then(a.order.cmp(&b.order)));
+            self.pending.extend(family.iter().map(|child| (child.entity, surface)));
+        } else {
+            self.pending.extend(children.map(|child| (child, surface)));
+        }
+        self.pending[first..].reverse();
+    }
+
+    /// Marks each entity that shows a `C` and its ancestors, and queues the roots among them.
+    fn mark_branches<C: Drawable>(&mut self, world: &World) {
+        for (entity, drawable) in world.query_filtered::<(Entity, &C), Active>() {
+            let Some(layer) = drawable.layer() else { continue };
+            let mut is_new = self.amend(entity, |mark| mark.layers[C::KIND as usize] = Some(layer));
+            let mut reached = entity;
+            while is_new {
+                let Some(parent) = world.parent(reached) else {
+                    self.pending.push((reached, Surface::default()));
+                    break;
+                };
+                is_new = self.amend(parent, |mark| mark.has_marked_child = true);
+                reached = parent;
             }
         }
-        self.pending.sort_unstable_by_key(|&(root, _)| Reverse(world.sibling_order(root)));
+        let unplaced = world.query_filtered::<(Entity, &C), (Active, Without<Transform>)>();
+        if let Some((entity, _)) = unplaced.into_iter().next() {
+            let (entity, name) = (world.describe(entity), C::NAME);
+            world.warn(format!("{entity} is not drawn: its {name} needs a Transform beside it"));
+        }
+    }
+
+    /// Says whether this walk had not marked the entity yet.
+    fn amend(&mut self, entity: Entity, change: impl FnOnce(&mut Mark)) -> bool {
+        let known = self.mark(entity).copied();
+        let mut mark = known.unwrap_or(Mark { number: self.number, ..Mark::default() });
+        change(&mut mark);
+        self.marks.insert(entity, mark);
+        known.is_none()
     }
 }
 
@@ -166,6 +241,31 @@ mod tests {
         Renderable2D::default().with_order_in_layer(order_in_layer)
     }
 
+    fn entities(order: &PaintOrder) -> Vec<Entity> {
+        order.items().iter().map(|item| item.entity).collect()
+    }
+
+    #[test]
+    fn sorting_by_y_keeps_subtrees_together_and_runs_only_when_two_cross() {
+        let mut world = World::new();
+        let field = world.spawn(SortByY);
+        let mut place =
+            |parent, y| world.spawn((shape(0), Transform::from_xyz(0.0, y, 0.0), ChildOf(parent)));
+        let (knight, tree) = (place(field, 30.0), place(field, 20.0));
+        let helmet = place(knight, -25.0);
+        let mut order = PaintOrder::default();
+        for (y, walks, expected) in [
+            (30.0, 1, [tree, knight, helmet]),
+            (21.0, 1, [tree, knight, helmet]),
+            (19.0, 2, [knight, helmet, tree]),
+        ] {
+            world.get_mut::<Transform>(knight).unwrap().position.y = y;
+            modoki_transform::propagate(&mut world);
+            order.refresh(&world);
+            assert_eq!((order.walk.number, entities(&order)), (walks, expected.to_vec()));
+        }
+    }
+
     #[test]
     fn order_in_layer_wins_and_the_hierarchy_breaks_ties() {
         let mut world = World::new();
@@ -177,10 +277,10 @@ mod tests {
 
         let mut order = PaintOrder::default();
         assert!(order.refresh(&world));
-        assert_eq!(order.entities(), [back, early, child, late, front]);
+        assert_eq!(entities(&order), [back, early, child, late, front]);
         world.get_mut::<Renderable2D>(child).unwrap().order_in_layer = 2;
         assert!(order.refresh(&world));
-        assert_eq!(order.entities(), [back, early, late, front, child]);
+        assert_eq!(entities(&order), [back, early, late, front, child]);
     }
 
     #[test]
@@ -194,7 +294,7 @@ mod tests {
 
         let mut order = PaintOrder::default();
         order.refresh(&world);
-        assert_eq!(order.entities(), [on_window, on_outer, on_inner]);
+        assert_eq!(entities(&order), [on_window, on_outer, on_inner]);
         let spans: Vec<_> =
             order.spans().iter().map(|span| (span.canvas, span.range.clone())).collect();
         assert_eq!(spans, [(None, 0..1), (Some(outer), 1..2), (Some(inner), 2..3)]);
@@ -209,10 +309,10 @@ mod tests {
         order.refresh(&world);
         world.get_mut::<Renderable2D>(parent).unwrap().visible = false;
         order.refresh(&world);
-        assert_eq!(order.entities(), [child]);
+        assert_eq!(entities(&order), [child]);
         world.set_active(parent, false).unwrap();
         order.refresh(&world);
-        assert_eq!(order.entities(), []);
+        assert_eq!(entities(&order), []);
     }
 
     #[test]
@@ -237,6 +337,6 @@ mod tests {
         }
         let mut order = PaintOrder::default();
         order.refresh(&world);
-        assert_eq!(order.position(last), Some(49_999));
+        assert_eq!(order.items()[49_999].entity, last);
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DAffine3, DMat2, DVec2, DVec3, Vec3Swizzles};
 
-use crate::Renderable2D;
+use crate::{Rect, Renderable2D};
 
 /// A renderable's box in its entity's own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,16 +14,28 @@ pub struct LocalBox {
 }
 
 impl LocalBox {
-    /// Applies the size, the pivot and the flips.
-    pub fn of(renderable: &Renderable2D) -> Self {
+    /// Applies the size, the pivot and the flips, and `keep_aspect` if it shows an image.
+    pub fn of(renderable: &Renderable2D, image_size: Option<DVec2>) -> Self {
         let sign = |flipped| if flipped { -1.0 } else { 1.0 };
         let flips = DVec2::new(sign(renderable.flip_x), sign(renderable.flip_y));
-        let half_size = renderable.half_size * flips;
+        let mut half_size = renderable.half_size * flips;
+        if let Some(image) = image_size.filter(|_| renderable.keep_aspect) {
+            half_size = image * (half_size.abs() / image).min_element() * half_size.signum();
+        }
         Self { center: (1.0 - 2.0 * renderable.pivot) * half_size, half_size }
     }
 }
 
+/// The least upright rectangle that holds `rect` after `transform`.
+pub fn bounds_of(rect: Rect, transform: &DAffine2) -> Rect {
+    let half_size = rect.size() / 2.0;
+    let center = transform.transform_point2(rect.min() + half_size);
+    let reach = transform.matrix2.abs() * half_size;
+    Rect::from_corners(center - reach, center + reach)
+}
+
 /// A world pose as 2D sees it: depth is dropped, and so is any turn about X or Y.
+#[inline]
 pub fn flatten(pose: &DAffine3) -> DAffine2 {
     let (x, y) = (pose.x_axis, pose.y_axis);
     let in_plane = |axis: DVec3| axis.z.abs() <= 1e-9 * axis.xy().abs().max_element();
@@ -48,9 +60,9 @@ mod tests {
     fn a_flip_mirrors_about_the_pivot() {
         let corner =
             Renderable2D::default().with_half_size(dvec2(3.0, 5.0)).with_pivot(DVec2::ZERO);
-        assert_eq!(LocalBox::of(&corner).center, dvec2(3.0, 5.0));
+        assert_eq!(LocalBox::of(&corner, None).center, dvec2(3.0, 5.0));
         let flipped = LocalBox { center: dvec2(-3.0, 5.0), half_size: dvec2(-3.0, 5.0) };
-        assert_eq!(LocalBox::of(&corner.with_flip_x(true)), flipped);
+        assert_eq!(LocalBox::of(&corner.with_flip_x(true), None), flipped);
     }
 
     #[test]

@@ -3,7 +3,7 @@ use modoki_ecs::{AssetKind, AssetRef, Color, Component, FieldValue, Setters};
 
 use crate::Sprite;
 
-/// Draws a shape at the entity's `Transform`, in its nearest [`Canvas2D`](crate::Canvas2D) ancestor.
+/// Draws a shape or an image at the entity's `Transform`, in its nearest [`Canvas2D`](crate::Canvas2D) ancestor.
 ///
 /// Under no canvas, it is drawn in logical window pixels, below the UI.
 #[derive(Component, Setters, Clone, Debug, PartialEq)]
@@ -25,7 +25,7 @@ pub struct Renderable2D {
     /// The point that sits at the entity's position, from 0 (left, top) to 1 (right, bottom).
     #[field(parts(x = "pivotX", y = "pivotY"))]
     pub pivot: DVec2,
-    /// Scales an image evenly so that it fits. No effect yet.
+    /// Scales an image evenly so that it fits the size.
     pub keep_aspect: bool,
     /// Mirrors left and right about the pivot. Children are not mirrored.
     pub flip_x: bool,

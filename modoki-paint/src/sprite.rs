@@ -17,7 +17,7 @@ pub enum Sprite {
     Triangle,
     /// The shape of the entity's own collider. Not drawn yet.
     Collider,
-    /// An image. Not drawn yet.
+    /// A texture, or a sprite cut from one.
     Image(AssetRef<SpriteImage>),
 }
 

@@ -4,13 +4,20 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use etagere::{AtlasAllocator, size2};
-use glam::Vec2;
-use modoki_paint::__private::{Fonts, GlyphBitmap, GlyphShape};
+use glam::DVec2;
+use modoki_paint::__private::{Fonts, GlyphBitmap, GlyphEffect, GlyphShape};
+use modoki_paint::Rect;
 
 const FIRST_SIDE: u32 = 512;
 const LARGEST_SIDE: u32 = 4096;
 /// Bigger text is stretched from bitmaps of this many pixels per em.
 const LARGEST_EM: f32 = 512.0;
+/// A blurred glyph is drawn so small that its blur is at most this many texels, and stretched.
+const WIDEST_BLUR: f32 = 3.0;
+/// An effect's lengths are rounded to this part of a texel, so that few bitmaps serve an animation.
+const EFFECT_STEP: f32 = 1.0 / 16.0;
+/// No glyph's ink is further from its origin, in ems.
+pub(crate) const GLYPH_REACH: f64 = 3.0;
 /// Blank texels around each glyph, so that a stretched one takes nothing from its neighbours.
 const GUTTER: u32 = 1;
 
@@ -22,15 +29,15 @@ struct Key {
     shape: GlyphShape,
     em_bits: u32,
     phase: u8,
+    effect_steps: [u32; 2],
 }
 
 /// Where a glyph's bitmap is.
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
-    pub texel: Vec2,
-    pub size: Vec2,
+    pub texels: Rect,
     /// From the start of the baseline to the bitmap's top left.
-    pub offset: Vec2,
+    pub offset: DVec2,
 }
 
 /// There is no room for one more glyph.
@@ -70,24 +77,29 @@ impl Atlas {
         self.side
     }
 
-    /// The size of bitmap that text of `em` pixels is drawn from.
-    pub(crate) fn bitmap_em(&self, em: f32) -> f32 {
-        em.min(self.largest_em)
+    /// The size of bitmap that text of `em` pixels is drawn from. `effect` is in ems.
+    pub(crate) fn bitmap_em(&self, em: f32, effect: GlyphEffect) -> f32 {
+        em.min(self.largest_em).min(WIDEST_BLUR / effect.blur)
     }
 
-    /// Finds or adds a glyph. `Ok(None)` means that it has no ink.
+    /// Finds or adds a glyph, with an effect that is in ems. `Ok(None)` means that it has no ink.
     pub(crate) fn slot(
         &mut self,
         fonts: &Fonts,
         shape: GlyphShape,
         em: f32,
+        effect: GlyphEffect,
         phase: u8,
     ) -> Result<Option<Slot>, Full> {
-        let key = Key { shape, em_bits: em.to_bits(), phase };
+        let effect_steps =
+            [effect.grow, effect.blur].map(|it| (it * em / EFFECT_STEP).round() as u32);
+        let key = Key { shape, em_bits: em.to_bits(), phase, effect_steps };
         if let Some(&slot) = self.slots.get(&key) {
             return Ok(slot);
         }
-        let bitmap = fonts.rasterize(shape, em, f32::from(phase) / f32::from(PHASES));
+        let [grow, blur] = effect_steps.map(|steps| steps as f32 * EFFECT_STEP);
+        let shift = f32::from(phase) / f32::from(PHASES);
+        let bitmap = fonts.rasterize_with(shape, em, shift, GlyphEffect { grow, blur });
         let slot = bitmap.map(|bitmap| self.add(&bitmap)).transpose()?;
         self.slots.insert(key, slot);
         Ok(slot)
@@ -127,9 +139,8 @@ impl Atlas {
         let rows = self.unsent_rows.get_or_insert(corner.y..end);
         *rows = rows.start.min(corner.y)..rows.end.max(end);
         Ok(Slot {
-            texel: Vec2::new(left as f32, top as f32),
-            size: Vec2::new(bitmap.width as f32, bitmap.height as f32),
-            offset: bitmap.offset,
+            texels: Rect::new(left.into(), top.into(), bitmap.width.into(), bitmap.height.into()),
+            offset: bitmap.offset.as_dvec2(),
         })
     }
 }

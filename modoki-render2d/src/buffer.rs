@@ -23,15 +23,12 @@ impl<T: Pod> Mirrored<T> {
         self.len
     }
 
-    pub(crate) fn get(&self, index: usize) -> T {
-        self.items[index]
-    }
-
     /// Starts over. Items that are pushed again as they were are not sent again.
     pub(crate) fn restart(&mut self) {
         self.len = 0;
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, item: T) {
         if self.len < self.items.len() {
             self.set(self.len, item);
@@ -42,7 +39,7 @@ impl<T: Pod> Mirrored<T> {
         self.len += 1;
     }
 
-    pub(crate) fn set(&mut self, index: usize, item: T) {
+    fn set(&mut self, index: usize, item: T) {
         if bytemuck::bytes_of(&self.items[index]) != bytemuck::bytes_of(&item) {
             self.items[index] = item;
             self.mark(index);

@@ -1,4 +1,4 @@
-//! Draws 2D entities, and the boxes and text that a UI paints, as one [`Layer`](modoki_gpu::Layer).
+//! Draws 2D entities, and the boxes, images and text that a UI paints, as one [`Layer`](modoki_gpu::Layer).
 //!
 //! ```
 //! use modoki_ecs::Color;
@@ -22,19 +22,25 @@
 //! # Ok::<(), modoki_gpu::GpuError>(())
 //! ```
 //!
-//! Shapes are instanced, and a frame in which nothing changed uploads nothing.
+//! Sprites are instanced and culled, and a frame in which nothing changed uploads nothing.
 
 #![forbid(unsafe_code)]
+#![allow(
+    clippy::disallowed_methods,
+    reason = "nothing that is drawn feeds back into the simulation"
+)]
 
 mod atlas;
-mod atlas_texture;
+mod bound_texture;
 mod buffer;
+mod debug_lines;
+mod images;
 mod overlay;
 mod pipelines;
 mod pixels;
 mod plan;
 mod renderer;
-mod shapes;
+mod scene;
 #[cfg(test)]
 mod tests;
 

@@ -6,15 +6,21 @@ use std::cell::OnceCell;
 use modoki_gpu::TARGET_FORMAT;
 use modoki_paint::BlendMode;
 use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha};
+use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
 
 use crate::overlay::Quad;
 use crate::plan::View;
-use crate::shapes::ShapeInstance;
+use crate::scene::{Instance, MeshVertex};
 
-const SHAPES: &str =
-    concat!(include_str!("shaders/common.wgsl"), include_str!("shaders/shapes.wgsl"));
-const QUADS: &str =
-    concat!(include_str!("shaders/common.wgsl"), include_str!("shaders/quads.wgsl"));
+macro_rules! shader {
+    ($file:literal) => {
+        concat!(include_str!("shaders/common.wgsl"), include_str!(concat!("shaders/", $file)))
+    };
+}
+
+const SPRITES: &str = shader!("sprites.wgsl");
+const PATHS: &str = shader!("paths.wgsl");
+const QUADS: &str = shader!("quads.wgsl");
 
 /// A blend equation, for premultiplied colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,9 +61,11 @@ impl Blend {
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     pub view_layout: wgpu::BindGroupLayout,
-    pub atlas_layout: wgpu::BindGroupLayout,
+    /// For the glyph atlas, and for an image.
+    pub texture_layout: wgpu::BindGroupLayout,
     /// By [`Blend`].
-    shapes: [OnceCell<wgpu::RenderPipeline>; 3],
+    sprites: [OnceCell<wgpu::RenderPipeline>; 3],
+    paths: OnceCell<wgpu::RenderPipeline>,
     quads: OnceCell<wgpu::RenderPipeline>,
 }
 
@@ -90,43 +98,50 @@ impl Pipelines {
         Self {
             device: device.clone(),
             view_layout: layout("2D view", &[entry(0, wgpu::ShaderStages::VERTEX_FRAGMENT, view)]),
-            atlas_layout: layout(
-                "glyph atlas",
+            texture_layout: layout(
+                "2D texture",
                 &[entry(0, fragment, texture), entry(1, fragment, sampler)],
             ),
-            shapes: Default::default(),
+            sprites: Default::default(),
+            paths: OnceCell::new(),
             quads: OnceCell::new(),
         }
     }
 
-    pub(crate) fn shapes(&self, blend: Blend) -> &wgpu::RenderPipeline {
-        self.shapes[blend as usize].get_or_init(|| {
-            let groups = [Some(&self.view_layout)];
-            self.build::<ShapeInstance>(
-                "2D shapes",
-                SHAPES,
-                &groups,
-                &ShapeInstance::ATTRIBUTES,
-                blend,
-            )
+    pub(crate) fn sprites(&self, blend: Blend) -> &wgpu::RenderPipeline {
+        self.sprites[blend as usize].get_or_init(|| {
+            let buffers = [buffer::<Instance>(PER_INSTANCE, &Instance::SPRITE_ATTRIBUTES)];
+            self.build("2D sprites", SPRITES, &buffers, TriangleStrip, blend)
+        })
+    }
+
+    pub(crate) fn paths(&self) -> &wgpu::RenderPipeline {
+        self.paths.get_or_init(|| {
+            let buffers = [
+                buffer::<Instance>(PER_INSTANCE, &Instance::PATH_ATTRIBUTES),
+                buffer::<MeshVertex>(wgpu::VertexStepMode::Vertex, &MeshVertex::ATTRIBUTES),
+            ];
+            self.build("2D paths", PATHS, &buffers, TriangleList, Blend::Over)
         })
     }
 
     pub(crate) fn quads(&self) -> &wgpu::RenderPipeline {
         self.quads.get_or_init(|| {
-            let groups = [Some(&self.view_layout), Some(&self.atlas_layout)];
-            self.build::<Quad>("UI quads", QUADS, &groups, &Quad::ATTRIBUTES, Blend::Over)
+            let buffers = [buffer::<Quad>(PER_INSTANCE, &Quad::ATTRIBUTES)];
+            self.build("UI quads", QUADS, &buffers, TriangleStrip, Blend::Over)
         })
     }
 
-    fn build<Instance>(
+    fn build(
         &self,
         label: &str,
         source: &str,
-        bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-        attributes: &[wgpu::VertexAttribute],
+        buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
+        topology: wgpu::PrimitiveTopology,
         blend: Blend,
     ) -> wgpu::RenderPipeline {
+        let bind_group_layouts =
+            &[&self.view_layout, &self.texture_layout, &self.texture_layout].map(Some);
         let label = Some(label);
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module =
@@ -143,11 +158,7 @@ impl Pipelines {
                 module,
                 entry_point: Some("place"),
                 compilation_options: Default::default(),
-                buffers: &[Some(wgpu::VertexBufferLayout {
-                    array_stride: size_of::<Instance>() as u64,
-                    step_mode: wgpu::VertexStepMode::Instance,
-                    attributes,
-                })],
+                buffers,
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -155,10 +166,7 @@ impl Pipelines {
                 compilation_options: Default::default(),
                 targets: &[Some(blend.target())],
             }),
-            primitive: wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,
@@ -167,13 +175,23 @@ impl Pipelines {
     }
 }
 
+const PER_INSTANCE: wgpu::VertexStepMode = wgpu::VertexStepMode::Instance;
+
+fn buffer<Item>(
+    step_mode: wgpu::VertexStepMode,
+    attributes: &[wgpu::VertexAttribute],
+) -> Option<wgpu::VertexBufferLayout<'_>> {
+    Some(wgpu::VertexBufferLayout { array_stride: size_of::<Item>() as u64, step_mode, attributes })
+}
+
 #[cfg(test)]
 mod tests {
     use modoki_gpu::testing::assert_fits_webgl2;
 
     #[test]
     fn the_shaders_fit_webgl2() {
-        assert_fits_webgl2("shapes.wgsl", super::SHAPES);
+        assert_fits_webgl2("sprites.wgsl", super::SPRITES);
+        assert_fits_webgl2("paths.wgsl", super::PATHS);
         assert_fits_webgl2("quads.wgsl", super::QUADS);
     }
 }

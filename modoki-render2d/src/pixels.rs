@@ -1,5 +1,6 @@
 //! From logical lengths to whole physical pixels.
 
+use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
 use modoki_gpu::PixelSize;
 use modoki_paint::__private::{Clip, Ink, RoundedRect};
@@ -17,9 +18,25 @@ pub(crate) struct Screen {
 pub(crate) struct PixelClip {
     /// Whole pixels, all on the screen.
     pub bounds: Rect,
-    pub rounded_rect: [f32; 4],
-    /// Zero if no corner is cut.
-    pub radius: f32,
+    pub rounded: RoundedClips,
+}
+
+/// Rounded shapes in physical pixels, innermost first. A radius of zero ends them.
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct RoundedClips {
+    pub rects: [[f32; 4]; Clip::MOST_ROUNDED],
+    pub radii: [f32; Clip::MOST_ROUNDED],
+}
+
+impl RoundedClips {
+    /// All but the innermost.
+    pub(crate) fn outer(&self) -> Self {
+        let mut outer = Self::default();
+        outer.rects[..Clip::MOST_ROUNDED - 1].copy_from_slice(&self.rects[1..]);
+        outer.radii[..Clip::MOST_ROUNDED - 1].copy_from_slice(&self.radii[1..]);
+        outer
+    }
 }
 
 impl Screen {
@@ -45,14 +62,15 @@ impl Screen {
         RoundedRect::new(self.snap(shape.rect), shape.radius * self.scale)
     }
 
-    pub(crate) fn clip(self, clip: Clip) -> PixelClip {
+    pub(crate) fn clip(self, clip: &Clip) -> PixelClip {
         let screen = Rect::from_corners(DVec2::ZERO, self.physical_size());
-        let rounded = clip.rounded().first().map(|&shape| self.snap_rounded(shape));
-        PixelClip {
-            bounds: self.snap(clip.bounds).intersection(screen),
-            rounded_rect: rounded.map_or([0.0; 4], |shape| corners(shape.rect)),
-            radius: rounded.map_or(0.0, |shape| shape.radius as f32),
+        let mut rounded = RoundedClips::default();
+        for (index, &shape) in clip.rounded().iter().enumerate() {
+            let shape = self.snap_rounded(shape);
+            (rounded.rects[index], rounded.radii[index]) =
+                (corners(shape.rect), shape.radius as f32);
         }
+        PixelClip { bounds: self.snap(clip.bounds).intersection(screen), rounded }
     }
 }
 

@@ -1,20 +1,20 @@
-//! The frame's draw calls, back to front: the window's shapes, the canvases that fill the window,
+//! The frame's commands, back to front: the window's entities, the canvases that fill the window,
 //! and then the display list with its canvases in place.
 
 use std::num::NonZeroU64;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::DVec2;
+use glam::{DAffine2, DMat2};
 use modoki_ecs::World;
-use modoki_paint::__private::{CanvasFit, Clip, DisplayList};
-use modoki_paint::{Canvas2D, Rect};
+use modoki_paint::__private::{DebugLine, Surface, debug_lines};
+use modoki_paint::Rect;
 
 use crate::buffer::Mirrored;
-use crate::overlay::Overlay;
-use crate::pipelines::Blend;
-use crate::pixels::{PixelClip, Screen};
-use crate::shapes::{Batch, Shapes};
+use crate::images::ImageId;
+use crate::overlay::{Overlay, Step};
+use crate::pixels::{RoundedClips, Screen};
+use crate::scene::{Geometry, Instance, Scene};
 
 /// `View` in `common.wgsl`: how one canvas reaches the screen.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -22,37 +22,50 @@ use crate::shapes::{Batch, Shapes};
 pub(crate) struct View {
     target_size: [f32; 2],
     origin: [f32; 2],
-    position_scale: [f32; 2],
-    shape_scale: f32,
+    positions: [f32; 4],
+    shapes: [f32; 4],
+    clips: RoundedClips,
     opacity: f32,
-    clip_rect: [f32; 4],
-    clip_radius: f32,
-    padding: [[f32; 17]; 3],
+    padding: [f32; 31],
 }
 
 // The alignment that a dynamic offset needs on any device.
 const _: () = assert!(size_of::<View>() == 256);
 
 impl View {
-    pub(crate) const BOUND_SIZE: Option<NonZeroU64> = NonZeroU64::new(64);
+    pub(crate) const BOUND_SIZE: Option<NonZeroU64> = NonZeroU64::new(144);
 
-    fn new(fit: CanvasFit, clip: &PixelClip, opacity: f32, screen: Screen) -> Self {
+    /// Takes logical pixels to the screen.
+    fn plain(screen: Screen, clips: RoundedClips, opacity: f32) -> Self {
+        let target_size = screen.physical_size().as_vec2().into();
+        let view = Self { target_size, clips, opacity, ..Self::zeroed() };
+        view.through(DAffine2::IDENTITY, DMat2::IDENTITY, screen)
+    }
+
+    /// The matrices give logical pixels.
+    fn through(self, positions: DAffine2, shapes: DMat2, screen: Screen) -> Self {
+        let narrow = |matrix: DMat2| (matrix * screen.scale).as_mat2().to_cols_array();
         Self {
-            target_size: screen.physical_size().as_vec2().into(),
-            origin: (fit.origin * screen.scale).as_vec2().into(),
-            position_scale: (fit.position_scale * screen.scale).as_vec2().into(),
-            shape_scale: (fit.shape_scale * screen.scale) as f32,
-            opacity,
-            clip_rect: clip.rounded_rect,
-            clip_radius: clip.radius,
-            ..Self::zeroed()
+            origin: (positions.translation * screen.scale).as_vec2().into(),
+            positions: narrow(positions.matrix2),
+            shapes: narrow(shapes),
+            ..self
         }
     }
 }
 
+/// A texture that quads show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Picture {
+    Image(ImageId),
+    /// That of the groups at this depth, from 0.
+    Group(usize),
+}
+
 pub(crate) enum Source {
-    Shapes(Blend),
-    Quads,
+    Scene(Geometry),
+    Quads(Option<Picture>),
+    DebugLines,
 }
 
 pub(crate) struct Draw {
@@ -63,73 +76,115 @@ pub(crate) struct Draw {
     pub scissor: Rect,
 }
 
+/// Draws onto one texture.
+pub(crate) struct Pass {
+    /// The depth of the group whose texture it is, or `None` for the frame.
+    pub group: Option<usize>,
+    pub clears: bool,
+    /// Its draws run up to the next pass's first.
+    pub first_draw: usize,
+}
+
 pub(crate) struct Plan {
+    pub passes: Vec<Pass>,
     pub draws: Vec<Draw>,
     pub views: Mirrored<View>,
+    pub lines: Mirrored<Instance>,
 }
 
 impl Plan {
     pub(crate) fn new() -> Self {
-        Self { draws: Vec::new(), views: Mirrored::new("2D views", wgpu::BufferUsages::UNIFORM) }
+        Self {
+            passes: Vec::new(),
+            draws: Vec::new(),
+            views: Mirrored::new("2D views", wgpu::BufferUsages::UNIFORM),
+            lines: Mirrored::new("debug lines", wgpu::BufferUsages::VERTEX),
+        }
     }
 
-    /// Takes time for each batch, not for each thing drawn, so it simply runs every frame.
+    /// Takes time for each batch and debug line, not for each entity, so it simply runs every frame.
     pub(crate) fn update(
         &mut self,
         world: &World,
-        shapes: &Shapes,
+        scene: &Scene,
         overlay: &Overlay,
         screen: Screen,
     ) {
+        self.passes.clear();
         self.draws.clear();
         self.views.restart();
-        let window = screen.logical_rect();
-        let whole = screen.clip(Clip::new(window));
-        let unscaled = CanvasFit::unscaled(DVec2::ZERO);
-        let list = world.resource::<DisplayList>();
-
-        for (canvas, batches) in shapes.surfaces() {
-            let fit = match canvas {
-                Some(canvas) if list.is_some_and(|list| list.places_canvas(world, canvas)) => {
-                    continue;
+        self.lines.restart();
+        let lines = world.resource().map_or(&[][..], debug_lines);
+        let (mut depth, whole) = (0, screen.snap(screen.logical_rect()));
+        self.begin_pass(depth, false);
+        for surface in scene.surfaces.all().iter().filter(|surface| !surface.is_listed) {
+            self.add_surface(scene, lines, surface, 1.0, screen);
+        }
+        for step in &overlay.steps {
+            match step {
+                &Step::Quads { ref quads, picture, outer_clips } => {
+                    let view_offset = self.add_view(View::plain(screen, outer_clips, 1.0));
+                    let (source, instances) = (Source::Quads(picture), quads.clone());
+                    self.draws.push(Draw { source, instances, view_offset, scissor: whole });
                 }
-                Some(canvas) => world.get(canvas).map_or(unscaled, |it| CanvasFit::new(it, window)),
-                None => unscaled,
-            };
-            self.add_shapes(batches, View::new(fit, &whole, 1.0, screen), whole.bounds);
-        }
-
-        let quad_view = View::new(unscaled, &whole, 1.0, screen);
-        let mut quads_drawn = 0;
-        for slot in &overlay.canvases {
-            let batches = shapes.batches_on(slot.entity);
-            let Some(canvas) = world.get::<Canvas2D>(slot.entity) else { continue };
-            if batches.is_empty() || slot.clip.bounds.is_empty() {
-                continue;
+                &Step::Canvas { entity, opacity } => {
+                    if let Some(surface) = scene.surfaces.of(Some(entity)) {
+                        self.add_surface(scene, lines, surface, opacity, screen);
+                    }
+                }
+                Step::BeginGroup => {
+                    depth += 1;
+                    self.begin_pass(depth, true);
+                }
+                Step::EndGroup => {
+                    depth -= 1;
+                    self.begin_pass(depth, false);
+                }
             }
-            self.add_quads(quads_drawn..slot.quads_behind, quad_view, whole.bounds);
-            quads_drawn = slot.quads_behind;
-            let view =
-                View::new(CanvasFit::new(canvas, slot.rect), &slot.clip, slot.opacity, screen);
-            self.add_shapes(batches, view, slot.clip.bounds);
         }
-        self.add_quads(quads_drawn..overlay.quads.len() as u32, quad_view, whole.bounds);
     }
 
-    fn add_shapes(&mut self, batches: &[Batch], view: View, scissor: Rect) {
-        let view_offset = self.add_view(view);
-        self.draws.extend(batches.iter().map(|batch| Draw {
-            source: Source::Shapes(batch.blend),
-            instances: batch.instances.clone(),
-            view_offset,
-            scissor,
-        }));
+    /// Each pass with its draws.
+    pub(crate) fn passes(&self) -> impl Iterator<Item = (&Pass, &[Draw])> {
+        let ends = self.passes.iter().skip(1).map(|pass| pass.first_draw).chain([self.draws.len()]);
+        self.passes.iter().zip(ends).map(|(pass, end)| (pass, &self.draws[pass.first_draw..end]))
     }
 
-    fn add_quads(&mut self, instances: Range<u32>, view: View, scissor: Rect) {
+    fn begin_pass(&mut self, open_groups: usize, clears: bool) {
+        let (group, first_draw) = (open_groups.checked_sub(1), self.draws.len());
+        self.passes.push(Pass { group, clears, first_draw });
+    }
+
+    fn add_surface(
+        &mut self,
+        scene: &Scene,
+        lines: &[DebugLine],
+        surface: &Surface,
+        opacity: f32,
+        screen: Screen,
+    ) {
+        let clip = screen.clip(&surface.clip);
+        let (plain, scissor) = (View::plain(screen, clip.rounded, opacity), clip.bounds);
+        if scissor.is_empty() {
+            return;
+        }
+        if let Some((batches, origin)) = scene.batches_on(surface.canvas) {
+            let positions = surface.positions * DAffine2::from_translation(origin);
+            let view_offset = self.add_view(plain.through(positions, surface.shapes, screen));
+            self.draws.extend(batches.iter().map(|batch| Draw {
+                source: Source::Scene(batch.geometry.clone()),
+                instances: batch.instances.clone(),
+                view_offset,
+                scissor,
+            }));
+        }
+        let first = self.lines.len() as u32;
+        let shown = lines.iter().filter_map(|line| crate::debug_lines::instance(line, surface));
+        shown.for_each(|instance| self.lines.push(instance));
+        let instances = first..self.lines.len() as u32;
         if !instances.is_empty() {
-            let view_offset = self.add_view(view);
-            self.draws.push(Draw { source: Source::Quads, instances, view_offset, scissor });
+            let view_offset = self.add_view(plain);
+            self.draws.push(Draw { source: Source::DebugLines, instances, view_offset, scissor });
         }
     }
 

@@ -1,24 +1,34 @@
-use modoki_ecs::World;
-use modoki_gpu::{Gpu, GpuError, Layer, LayerFrame};
-use modoki_paint::__private::{DisplayList, Fonts};
-use modoki_paint::Rect;
+use std::mem::take;
 
-use crate::atlas_texture::AtlasTexture;
+use modoki_ecs::World;
+use modoki_gpu::{Gpu, GpuError, Layer, LayerFrame, PixelSize, TARGET_FORMAT};
+use modoki_paint::Rect;
+use modoki_transform::__private::BlendedPoses;
+
+use crate::atlas::{Atlas, Full};
+use crate::bound_texture::{BoundTexture, TextureMaker, TextureSpec};
+use crate::images::Images;
 use crate::overlay::Overlay;
-use crate::pipelines::Pipelines;
+use crate::pipelines::{Blend, Pipelines};
 use crate::pixels::Screen;
-use crate::plan::{Plan, Source, View};
-use crate::shapes::Shapes;
+use crate::plan::{Draw, Pass, Picture, Plan, Source, View};
+use crate::scene::{Geometry, Scene};
 
 /// The layer that draws 2D entities and, over them, whatever the UI painted.
 ///
 /// It remembers what it has drawn, so use one renderer for one world on one [`Gpu`].
 pub struct Renderer2D {
     pipelines: Pipelines,
-    shapes: Shapes,
-    pub(crate) overlay: Overlay,
+    maker: TextureMaker,
+    pub(crate) atlas: Atlas,
+    pub(crate) images: Images,
+    pub(crate) scene: Scene,
+    overlay: Overlay,
     plan: Plan,
-    atlas_texture: AtlasTexture,
+    /// Also stands in for the image of a draw that shows none.
+    atlas_texture: BoundTexture,
+    /// By depth.
+    group_textures: Vec<BoundTexture>,
     view_group: Option<wgpu::BindGroup>,
 }
 
@@ -26,25 +36,65 @@ impl Renderer2D {
     /// A renderer that draws with `gpu`.
     pub fn new(gpu: &Gpu) -> Self {
         let pipelines = Pipelines::new(gpu.device());
-        let overlay = Overlay::new(gpu.max_texture_size());
+        let maker = TextureMaker::new(gpu, &pipelines.texture_layout);
+        let atlas = Atlas::new(gpu.max_texture_size());
         Self {
-            atlas_texture: AtlasTexture::new(
-                gpu.device(),
-                &pipelines.atlas_layout,
-                overlay.atlas.side(),
-            ),
-            pipelines,
-            shapes: Shapes::new(),
-            overlay,
+            atlas_texture: maker.make(atlas_spec(&atlas)),
+            images: Images::new(maker.clone()),
+            scene: Scene::new(gpu),
+            overlay: Overlay::new(),
             plan: Plan::new(),
+            group_textures: Vec::new(),
             view_group: None,
+            pipelines,
+            maker,
+            atlas,
         }
     }
 
+    /// Brings all that is on the CPU up to date.
+    fn prepare(&mut self, world: &World, screen: Screen, tick_fraction: f64) {
+        let poses = BlendedPoses::new(world, tick_fraction);
+        let have_assets_changed = self.images.refresh(world.resource());
+        if have_assets_changed {
+            self.overlay.invalidate();
+        }
+        self.scene.observe(world, &poses, screen, &mut self.images, have_assets_changed);
+
+        // Glyphs that are no longer used go first. The atlas grows only if that is not enough.
+        if self.build(world, &poses, screen).is_err() {
+            self.atlas.evict();
+            while self.rebuild(world, &poses, screen).is_err() && self.atlas.make_room() {}
+        }
+        self.plan.update(world, &self.scene, &self.overlay, screen);
+    }
+
+    fn build(
+        &mut self,
+        world: &World,
+        poses: &BlendedPoses<'_>,
+        screen: Screen,
+    ) -> Result<(), Full> {
+        let scene = self.scene.build(world, poses, &mut self.atlas);
+        self.overlay.refresh(world, screen, &mut self.atlas, &mut self.images).and(scene)
+    }
+
+    fn rebuild(
+        &mut self,
+        world: &World,
+        poses: &BlendedPoses<'_>,
+        screen: Screen,
+    ) -> Result<(), Full> {
+        self.scene.invalidate();
+        self.overlay.invalidate();
+        self.build(world, poses, screen)
+    }
+
     fn upload(&mut self, frame: &mut LayerFrame<'_>) -> Result<(), GpuError> {
-        self.shapes.instances.upload(frame)?;
+        self.scene.batches.instances.upload(frame)?;
         self.overlay.quads.upload(frame)?;
-        self.atlas_texture.upload(&mut self.overlay.atlas, &self.pipelines.atlas_layout, frame);
+        self.plan.lines.upload(frame)?;
+        self.upload_atlas(frame);
         if self.plan.views.upload(frame)? {
             self.view_group = self.plan.views.buffer().map(|buffer| {
                 let view = wgpu::BufferBinding { buffer, offset: 0, size: View::BOUND_SIZE };
@@ -59,28 +109,93 @@ impl Renderer2D {
         Ok(())
     }
 
-    fn record(&self, frame: &mut LayerFrame<'_>) {
-        let mut pass = frame.begin_pass(self.name());
-        for draw in &self.plan.draws {
-            let (pipeline, instances) = match draw.source {
-                Source::Shapes(blend) => {
-                    (self.pipelines.shapes(blend), self.shapes.instances.buffer())
-                }
-                Source::Quads => {
-                    pass.set_bind_group(1, &self.atlas_texture.bind_group, &[]);
-                    (self.pipelines.quads(), self.overlay.quads.buffer())
-                }
-            };
-            let Some(instances) = instances else { continue };
-            let Rect { x, y, width, height } = draw.scissor;
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, self.view_group.as_ref(), &[draw.view_offset]);
-            pass.set_vertex_buffer(0, instances.slice(..));
-            pass.set_scissor_rect(x as u32, y as u32, width as u32, height as u32);
-            pass.draw(0..4, draw.instances.clone());
-            frame.stats.draw_calls += 1;
+    fn upload_atlas(&mut self, frame: &mut LayerFrame<'_>) {
+        let side = self.atlas.side();
+        if self.atlas_texture.view.texture().width() != side {
+            self.atlas_texture = self.maker.make(atlas_spec(&self.atlas));
+        }
+        if let Some((y, rows)) = self.atlas.take_unsent() {
+            let size = PixelSize::new(side, rows.len() as u32 / side);
+            self.maker.write(&self.atlas_texture, 0, y, size, rows);
+            frame.stats.bytes_uploaded += rows.len() as u64;
         }
     }
+
+    /// Keeps one texture of the frame's size for each depth of groups in the plan.
+    fn fit_group_textures(&mut self, size: PixelSize) {
+        let depths =
+            self.plan.passes.iter().filter_map(|pass| pass.group).max().map_or(0, |it| it + 1);
+        self.group_textures.retain(|texture| texture.view.texture().size() == size.extent());
+        self.group_textures.resize_with(depths, || {
+            self.maker.make(TextureSpec {
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+                magnify: wgpu::FilterMode::Nearest,
+                ..TextureSpec::new("UI group", size, TARGET_FORMAT)
+            })
+        });
+    }
+
+    fn begin_pass(&self, pass: &Pass, frame: &mut LayerFrame<'_>) -> wgpu::RenderPass<'static> {
+        let Some(depth) = pass.group else { return frame.begin_pass(self.name()) };
+        let load = if pass.clears {
+            wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)
+        } else {
+            wgpu::LoadOp::Load
+        };
+        let target = wgpu::RenderPassColorAttachment {
+            view: &self.group_textures[depth].view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        };
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some("UI group"),
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        };
+        frame.encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+
+    fn record(&self, draw: &Draw, pass: &mut wgpu::RenderPass<'_>) {
+        let entities = self.scene.batches.instances.buffer();
+        let (pipeline, instances, picture) = match &draw.source {
+            Source::Scene(Geometry::Sprites(blend, image)) => {
+                (self.pipelines.sprites(*blend), entities, image.map(Picture::Image))
+            }
+            Source::Scene(Geometry::Path(_)) => (self.pipelines.paths(), entities, None),
+            Source::Quads(picture) => {
+                (self.pipelines.quads(), self.overlay.quads.buffer(), *picture)
+            }
+            Source::DebugLines => {
+                (self.pipelines.sprites(Blend::Over), self.plan.lines.buffer(), None)
+            }
+        };
+        let Some(instances) = instances else { return };
+        let picture = match picture {
+            Some(Picture::Image(id)) => self.images.texture(id),
+            Some(Picture::Group(depth)) => &self.group_textures[depth],
+            None => &self.atlas_texture,
+        };
+        let Rect { x, y, width, height } = draw.scissor;
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, self.view_group.as_ref(), &[draw.view_offset]);
+        pass.set_bind_group(1, &self.atlas_texture.bind_group, &[]);
+        pass.set_bind_group(2, &picture.bind_group, &[]);
+        pass.set_vertex_buffer(0, instances.slice(..));
+        pass.set_scissor_rect(x as u32, y as u32, width as u32, height as u32);
+        if let Source::Scene(Geometry::Path(mesh)) = &draw.source {
+            pass.set_vertex_buffer(1, mesh.vertices.slice(..));
+            pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..mesh.index_count, 0, draw.instances.clone());
+        } else {
+            pass.draw(0..4, draw.instances.clone());
+        }
+    }
+}
+
+fn atlas_spec(atlas: &Atlas) -> TextureSpec {
+    let size = PixelSize::new(atlas.side(), atlas.side());
+    TextureSpec::new("glyph atlas", size, wgpu::TextureFormat::R8Unorm)
 }
 
 impl Layer for Renderer2D {
@@ -89,14 +204,24 @@ impl Layer for Renderer2D {
     }
 
     fn draw(&mut self, world: &World, frame: &mut LayerFrame<'_>) -> Result<(), GpuError> {
-        let screen = Screen { size: frame.size, scale: frame.scale_factor };
-        self.shapes.refresh(world);
-        self.overlay
-            .refresh(world.resource::<DisplayList>().zip(world.resource::<Fonts>()), screen);
-        self.plan.update(world, &self.shapes, &self.overlay, screen);
-        if !self.plan.draws.is_empty() {
-            self.upload(frame)?;
-            self.record(frame);
+        self.prepare(
+            world,
+            Screen { size: frame.size, scale: frame.scale_factor },
+            frame.tick_fraction,
+        );
+        frame.stats.bytes_uploaded +=
+            take(&mut self.images.bytes_uploaded) + take(&mut self.scene.paths.bytes_uploaded);
+        self.fit_group_textures(frame.size);
+        if self.plan.draws.is_empty() {
+            return Ok(());
+        }
+        self.upload(frame)?;
+        for (pass, draws) in
+            self.plan.passes().filter(|(pass, draws)| pass.clears || !draws.is_empty())
+        {
+            let mut pass = self.begin_pass(pass, frame);
+            draws.iter().for_each(|draw| self.record(draw, &mut pass));
+            frame.stats.draw_calls += draws.len() as u32;
         }
         Ok(())
     }

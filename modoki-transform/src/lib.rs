@@ -35,6 +35,8 @@
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "ecs")]
+mod blend;
+#[cfg(feature = "ecs")]
 mod cache;
 mod decompose;
 mod euler;
@@ -52,6 +54,8 @@ mod tests;
 mod transform;
 
 #[cfg(feature = "ecs")]
+pub use blend::Teleports;
+#[cfg(feature = "ecs")]
 pub use cache::WorldPoses;
 pub use decompose::SingularParent;
 pub use glam;
@@ -60,3 +64,10 @@ pub use poses::{PoseError, Poses, PosesMut, set_parent_in_place};
 #[cfg(feature = "ecs")]
 pub use propagate::propagate;
 pub use transform::Transform;
+
+/// For Modoki's own crates. Outside the stability promise.
+#[cfg(feature = "ecs")]
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::blend::{BlendStamp, BlendedPoses, PreviousPoses};
+}

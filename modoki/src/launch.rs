@@ -35,8 +35,10 @@ impl Plugin for EnginePlugin {
         app.add_plugin(modoki_model::ModelPlugin);
         #[cfg(feature = "2d")]
         {
+            use modoki_frame::{IntoSystemConfig, Priority};
             use modoki_paint::__private::{Fonts, SystemFonts};
-            app.add_plugin(modoki_paint::PaintPlugin);
+            let hold = crate::sprite_assets::hold_sprite_assets.named("engine.spriteAssets");
+            app.add_plugin(modoki_paint::PaintPlugin).add_system(Priority::PROJECTION - 1, hold);
             app.world_mut().resource_or_default::<Fonts>().set_system_fonts(SystemFonts::Installed);
         }
         #[cfg(feature = "ui")]

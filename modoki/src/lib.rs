@@ -53,6 +53,8 @@ mod launch;
 mod prefs;
 pub mod prelude;
 mod project;
+#[cfg(feature = "2d")]
+mod sprite_assets;
 mod testing;
 mod ui_layer;
 mod window_settings;

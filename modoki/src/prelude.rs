@@ -11,14 +11,19 @@ pub use modoki_frame::{
     Journal, Manager, ManagerSpec, NamedValues, Paused, Plugin, Priority, Progress, Rng, Rotate3D,
     Scope, Service, Store, Time, Timer, Timers, Viewport,
 };
-pub use modoki_input::{Bindings, Input, Key, MouseButton, PadAxis, PadButton};
+pub use modoki_input::{
+    Bindings, Input, Key, MouseButton, PadAxis, PadButton, Pickable, PointerEvent, PointerEventKind,
+};
 #[cfg(feature = "3d")]
 pub use modoki_model::{Camera, Light, Renderable3DPrimitive, Shape};
 #[cfg(feature = "2d")]
-pub use modoki_paint::{Canvas2D, Renderable2D, Sprite};
+pub use modoki_paint::{
+    Camera2D, Canvas2D, DebugLines2D, Path2D, PathData, Renderable2D, SortByY, Sprite, Text2D,
+    Views2D,
+};
 pub use modoki_scene::{Persistent, Prefab, SceneAssets, Scenes, SpawnPrefab};
 pub use modoki_transform::glam::{DQuat, DVec2, DVec3};
-pub use modoki_transform::{Poses, PosesMut, Transform};
+pub use modoki_transform::{Poses, PosesMut, Teleports, Transform};
 #[cfg(feature = "ui")]
 pub use modoki_ui::{
     Anchor, Length, RenderableUi, Ui, UiAction, UiAnchor, UiBinding, UiElement, UiFocusable,

@@ -12,5 +12,6 @@ mod projects;
 mod replay;
 mod scenarios;
 mod support;
+mod two_d;
 mod ui;
 mod window;

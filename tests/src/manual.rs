@@ -21,6 +21,7 @@ pages! {
     Loading: "docs/loading.md",
     Ui: "docs/ui.md",
     UiBindings: "docs/ui-bindings.md",
+    TwoD: "docs/rendering-2d.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }

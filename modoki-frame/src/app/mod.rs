@@ -112,6 +112,7 @@ fn built_ins(app: &mut App) {
         .insert_resource(Action::default())
         .insert_resource(Actions::default())
         .insert_resource(Timers::default())
+        .insert_resource(modoki_transform::Teleports::default())
         .insert_resource(Jobs::default());
     app.add_store("game", GameState::default())
         .add_manager::<TimeManager>()

@@ -74,7 +74,8 @@ impl App {
             game.callbacks.push(key.clone());
         }
         self.driver.add_callback(key, priority, move |it: &mut Simulation, frame: &Frame| {
-            callback(&mut it.runner.world, frame)
+            let frame = Frame { tick_fraction: it.tick_fraction(frame), ..*frame };
+            callback(&mut it.runner.world, &frame)
         });
         self
     }

@@ -1,4 +1,5 @@
 mod actions;
+mod blending;
 mod driver;
 mod games;
 mod hash;

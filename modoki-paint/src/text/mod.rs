@@ -2,6 +2,7 @@
 //! into lines for any width, and [`Fonts::rasterize`] draws one glyph.
 
 mod asset;
+mod effects;
 mod fallback;
 mod family;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod style;
 mod tests;
 
 pub(crate) use asset::{FontLoader, ProjectFonts, set_status};
+pub use effects::GlyphEffect;
 pub use fallback::SystemFonts;
 pub use family::FontFamily;
 pub use fonts::{FaceId, FamilyId, Fonts};

@@ -2,10 +2,10 @@ use cosmic_text::skrifa::instance::Size;
 use cosmic_text::skrifa::outline::OutlinePen;
 use cosmic_text::skrifa::{GlyphId, MetadataProvider};
 use glam::Vec2;
-use zeno::{Command, Mask, PathBuilder, Point};
+use zeno::{Command, PathBuilder, Point};
 
 use super::fonts::at_weight;
-use super::{FaceId, Fonts};
+use super::{FaceId, Fonts, GlyphEffect};
 
 /// The tangent of 14°, by which browsers slant a face that has no italic.
 const SLANT: f32 = 0.25;
@@ -36,6 +36,17 @@ impl Fonts {
     /// Draws a glyph at `size` pixels per em, moved right by `shift` (a fraction of a pixel).
     /// A glyph with no ink, such as a space, gives `None`.
     pub fn rasterize(&self, shape: GlyphShape, size: f32, shift: f32) -> Option<GlyphBitmap> {
+        self.rasterize_with(shape, size, shift, GlyphEffect::default())
+    }
+
+    /// Like [`rasterize`](Self::rasterize), with an effect whose lengths are in pixels.
+    pub fn rasterize_with(
+        &self,
+        shape: GlyphShape,
+        size: f32,
+        shift: f32,
+        effect: GlyphEffect,
+    ) -> Option<GlyphBitmap> {
         let slant = if shape.slanted { SLANT } else { 0.0 };
         let mut pen = Pen { path: Vec::new(), shift, slant };
         self.with_face(shape.face, |face| {
@@ -45,13 +56,7 @@ impl Fonts {
         if pen.path.is_empty() {
             return None;
         }
-        let (coverage, place) = Mask::new(&pen.path).render();
-        (!coverage.is_empty()).then(|| GlyphBitmap {
-            offset: Vec2::new(place.left as f32, place.top as f32),
-            width: place.width,
-            height: place.height,
-            coverage,
-        })
+        effect.render(&pen.path)
     }
 }
 

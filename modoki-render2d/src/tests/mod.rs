@@ -1,13 +1,19 @@
+mod camera;
+mod images;
 mod overlay;
+mod paths;
 mod shapes;
+mod text;
 
 use std::sync::LazyLock;
 
 use glam::dvec2;
-use modoki_ecs::{Color, Entity, World};
+use modoki_assets::{Assets, MemorySource};
+use modoki_ecs::{Bundle, Color, Entity, World};
 use modoki_frame::App;
 use modoki_gpu::{Compositor, FrameStats, Gpu, Image, testing};
-use modoki_paint::{Renderable2D, Sprite};
+use modoki_paint::{PaintPlugin, Renderable2D, Sprite};
+use modoki_tasks::Pool;
 use modoki_transform::Transform;
 
 use crate::Renderer2D;
@@ -25,6 +31,7 @@ static GPU: LazyLock<Gpu> = LazyLock::new(testing::gpu);
 /// An app and a renderer that follows it from frame to frame.
 struct Stage {
     app: App,
+    files: MemorySource,
     renderer: Renderer2D,
     compositor: Compositor,
     size: (u32, u32),
@@ -34,19 +41,26 @@ struct Stage {
 impl Stage {
     fn new(width: u32, height: u32) -> Self {
         let (renderer, compositor) = (Renderer2D::new(&GPU), Compositor::new(&GPU));
-        Self { app: App::new(), renderer, compositor, size: (width, height), scale: 1.0 }
+        let (mut app, files) = (App::new(), MemorySource::new());
+        let assets = Assets::new(files.clone(), Pool::inline());
+        app.insert_resource(assets.new_owner()).insert_resource(assets).add_plugin(PaintPlugin);
+        Self { app, files, renderer, compositor, size: (width, height), scale: 1.0 }
     }
 
     fn world(&mut self) -> &mut World {
         self.app.world_mut()
     }
 
-    fn add(&mut self, renderable: Renderable2D, x: f64, y: f64) -> Entity {
-        self.world().spawn((renderable, Transform::from_xyz(x, y, 0.0)))
+    fn add(&mut self, drawn: impl Bundle, x: f64, y: f64) -> Entity {
+        self.world().spawn((drawn, Transform::from_xyz(x, y, 0.0)))
     }
 
     fn frame(&mut self) -> Image {
         self.app.tick();
+        self.draw()
+    }
+
+    fn draw(&mut self) -> Image {
         self.compositor.begin_frame(self.size, self.scale).unwrap();
         self.compositor.draw(&mut self.renderer, self.app.world()).unwrap();
         self.compositor.read_back().unwrap()

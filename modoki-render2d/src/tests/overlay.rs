@@ -1,13 +1,14 @@
 use glam::DVec2;
 use modoki_paint::__private::{
-    Clip, Content, DisplayItem, DisplayList, Fonts, Ink, Panel, RoundedRect, TextStyle,
+    Clip, Content, DisplayItem, DisplayList, Fonts, Ink, Panel, RoundedRect, TextEffects,
+    TextShadow, TextStroke, TextStyle,
 };
 use modoki_paint::{Canvas2D, FontStyle, FontWeight, Rect, ScaleMode, TextAlign};
 
 use super::*;
-use crate::overlay::Overlay;
+use crate::atlas::Atlas;
 
-const EVERYWHERE: Clip = Clip::new(Rect::new(0.0, 0.0, 1e4, 1e4));
+pub(super) const EVERYWHERE: Clip = Clip::new(Rect::new(0.0, 0.0, 1e4, 1e4));
 
 fn ink(color: u32) -> Ink {
     Ink::new(Color::rgb(color), 1.0)
@@ -19,7 +20,7 @@ fn panel(rect: Rect, radius: f64, color: u32) -> Panel {
 }
 
 impl Stage {
-    fn with_list(width: u32, height: u32) -> Self {
+    pub(super) fn with_list(width: u32, height: u32) -> Self {
         let mut stage = Self::new(width, height);
         stage.world().insert_resource(Fonts::default());
         stage.world().insert_resource(DisplayList::new(|_, _| true));
@@ -30,7 +31,7 @@ impl Stage {
         self.world().resource_mut::<DisplayList>().unwrap().restart();
     }
 
-    fn paint(&mut self, content: Content, clip: Clip, opacity: f32) {
+    pub(super) fn paint(&mut self, content: Content, clip: Clip, opacity: f32) {
         let item = DisplayItem { content, clip, opacity };
         self.world().resource_mut::<DisplayList>().unwrap().push(item);
     }
@@ -178,24 +179,24 @@ fn the_atlas_evicts_old_glyphs_and_grows_only_for_those_in_use() {
     for size in 100..140 {
         show(&mut stage, size..size + 1);
     }
-    assert_eq!(stage.renderer.overlay.atlas.side(), 512);
+    assert_eq!(stage.renderer.atlas.side(), 512);
     assert_eq!(show(&mut stage, 100..101), fresh);
     show(&mut stage, 100..140);
-    assert!(stage.renderer.overlay.atlas.side() > 512);
+    assert!(stage.renderer.atlas.side() > 512);
     assert_eq!(show(&mut stage, 100..101), fresh);
 }
 
 #[test]
 fn text_too_big_for_the_atlas_is_drawn_from_smaller_bitmaps() {
-    let area = |overlay: Option<Overlay>| {
+    let area = |atlas: Option<Atlas>| {
         let mut stage = Stage::with_list(420, 240);
-        if let Some(overlay) = overlay {
-            stage.renderer.overlay = overlay;
+        if let Some(atlas) = atlas {
+            stage.renderer.atlas = atlas;
         }
         stage.write("HOB", TextStyle::new(180.0), Rect::new(0.0, 0.0, 420.0, 0.0), EVERYWHERE);
         red_area(&stage.frame())
     };
-    let (sharp, coarse) = (area(None), area(Some(Overlay::new(128))));
+    let (sharp, coarse) = (area(None), area(Some(Atlas::new(128))));
     assert!(sharp > 10_000.0 && (coarse / sharp - 1.0).abs() < 0.03, "{coarse} is not {sharp}");
 }
 
@@ -208,4 +209,71 @@ fn extreme_font_sizes_spoil_nothing_else() {
     }
     stage.fill(panel(Rect::new(-1e7, 8.0, 2e7, 8.0), 1e7, GREEN));
     assert_pixels(&stage.frame(), &[(16, 8, GREEN), (0, 15, GREEN)]);
+}
+
+#[test]
+fn text_shadows_and_strokes_look_right() {
+    let mut stage = Stage::with_list(300, 56);
+    stage.fill(panel(Rect::new(0.0, 0.0, 300.0, 56.0), 0.0, 0x5080b0));
+    let shadow = |blur| Some(TextShadow { offset: dvec2(3.0, 3.0), blur, ink: ink(BLACK) });
+    let stroke = Some(TextStroke { width: 4.0, ink: ink(0xc02020) });
+    let all = [(shadow(0.0), None), (shadow(10.0), None), (None, stroke), (shadow(3.0), stroke)];
+    let mut glyphs = Vec::new();
+    let style = TextStyle { weight: FontWeight::Bold, ..TextStyle::new(36.0) };
+    stage.world().resource_mut::<Fonts>().unwrap().shape("Ag", style).place(99.0, &mut glyphs);
+    for (column, (shadow, stroke)) in (0..).zip(all) {
+        let (origin, effects) =
+            (dvec2(f64::from(column * 72 + 10), 4.0), TextEffects { shadow, stroke });
+        let mut list = stage.world().resource_mut::<DisplayList>().unwrap();
+        let content = list.text_with(&glyphs, origin, 36.0, ink(WHITE), effects);
+        stage.paint(content, EVERYWHERE, 1.0);
+    }
+    assert_golden(&stage.frame(), "text_effects");
+}
+
+#[test]
+fn groups_fade_as_one_picture_at_any_depth() {
+    let bar = |x, color| panel(Rect::new(x, 0.0, 8.0, 4.0), 0.0, color);
+    let mut stage = Stage::with_list(32, 4);
+    for (depth, inner) in [(1, 0x004040), (9, 0x004040)] {
+        stage.restart();
+        stage.paint(Content::BeginGroup, EVERYWHERE, 0.5);
+        stage.fill(bar(0.0, RED));
+        stage.fill(bar(4.0, BLUE));
+        for level in 0..depth {
+            stage.paint(Content::BeginGroup, EVERYWHERE, if level == 0 { 0.5 } else { 0.9999 });
+        }
+        stage.fill(bar(8.0, RED));
+        stage.fill(bar(8.0, GREEN));
+        (0..=depth).for_each(|_| stage.paint(Content::EndGroup, EVERYWHERE, 1.0));
+        // This one is left open, and must not show what the last one drew on their texture.
+        stage.paint(Content::BeginGroup, EVERYWHERE, 0.5);
+        stage.fill(panel(Rect::new(0.0, 3.0, 1.0, 1.0), 0.0, WHITE));
+        stage.fill(bar(24.0, WHITE));
+        let expected = [
+            (2, 1, 0x800000),
+            (6, 1, 0x000080),
+            (10, 1, inner),
+            (14, 1, 0x004000),
+            (26, 1, 0x808080),
+        ];
+        assert_pixels(&stage.frame(), &expected);
+    }
+}
+
+#[test]
+fn nested_rounded_clips_and_groups_look_right() {
+    let mut stage = Stage::with_list(192, 64);
+    stage.fill(panel(Rect::new(0.0, 28.0, 192.0, 8.0), 0.0, 0x808080));
+    let mut clip = EVERYWHERE;
+    for (x, y, color) in [(4.0, 4.0, 0x3060c0), (20.0, -10.0, 0xe05040), (30.0, 22.0, 0xf0d040)] {
+        clip = clip.within(RoundedRect::new(Rect::new(x, y, 56.0, 56.0), 28.0));
+        stage.paint(Content::Panel(panel(Rect::new(0.0, 0.0, 99.0, 99.0), 0.0, color)), clip, 1.0);
+    }
+    stage.paint(Content::BeginGroup, EVERYWHERE, 0.6);
+    stage.fill(panel(Rect::new(80.0, 6.0, 70.0, 40.0), 8.0, 0x2e9e5b));
+    stage.fill(panel(Rect::new(112.0, 20.0, 70.0, 40.0), 8.0, 0xa060d0));
+    stage.write("Group", TextStyle::new(20.0), Rect::new(96.0, 18.0, 200.0, 0.0), EVERYWHERE);
+    stage.paint(Content::EndGroup, EVERYWHERE, 1.0);
+    assert_golden(&stage.frame(), "clips_and_groups");
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, dvec3};
 use modoki_paint::{BlendMode, Canvas2D, ScaleMode};
 
 use super::*;
-use crate::shapes::ShapeInstance;
+use crate::scene::Instance;
 
 fn pose(stage: &mut Stage, entity: Entity, turn: f64, scale: DVec2) {
     let mut transform = stage.world().get_mut::<Transform>(entity).unwrap();
@@ -136,7 +136,7 @@ fn many_shapes_take_one_draw_and_only_what_changed_is_uploaded() {
             stage.add(shape(sprite, RED, 1.0, 1.0).with_blend_mode(mode), (index % 32) as f64, 9.0)
         })
         .collect();
-    let instance = size_of::<ShapeInstance>() as u64;
+    let instance = size_of::<Instance>() as u64;
     let first = stage.stats_of_next_frame();
     assert!(first.draw_calls == 1 && first.bytes_uploaded >= 1000 * instance, "{first:?}");
     assert_eq!(stage.stats_of_next_frame().bytes_uploaded, 0);

@@ -59,12 +59,17 @@ impl Screen {
         mut step: impl FnMut(&mut Shared, &mut World) -> Result<(), GpuError> + 'static,
     ) {
         let screen = self.clone();
-        app.add_frame_callback(key.to_owned(), priority, move |world: &mut World, _: &Frame| {
-            let shared = &mut *screen.shared();
-            step(shared, world).inspect_err(|error| {
-                shared.fault.get_or_insert_with(|| error.clone());
-            })
-        });
+        app.add_frame_callback(
+            key.to_owned(),
+            priority,
+            move |world: &mut World, frame: &Frame| {
+                let shared = &mut *screen.shared();
+                shared.compositor.set_tick_fraction(frame.tick_fraction);
+                step(shared, world).inspect_err(|error| {
+                    shared.fault.get_or_insert_with(|| error.clone());
+                })
+            },
+        );
     }
 
     pub(super) fn shared(&self) -> RefMut<'_, Shared> {

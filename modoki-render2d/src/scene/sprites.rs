@@ -1,0 +1,98 @@
+//! Each `Renderable2D`, as far as it can be worked out without its pose.
+
+use glam::DAffine2;
+use modoki_assets::Assets;
+use modoki_ecs::{Changed, Entity, EntityMap, Tick, World};
+use modoki_paint::__private::{Ink, LoadedImage, LocalBox};
+use modoki_paint::{BlendMode, Renderable2D, Sprite};
+
+use super::batches::{Batches, Geometry};
+use super::instance::{Instance, Kind, Tile};
+use super::region::Region;
+use crate::images::{ImageId, Images};
+use crate::pipelines::Blend;
+use crate::pixels::{corners, rgba};
+
+struct Look {
+    tile: Tile,
+    image: Option<ImageId>,
+    blend: Blend,
+}
+
+#[derive(Default)]
+pub(super) struct Sprites {
+    looks: EntityMap<Look>,
+}
+
+impl Sprites {
+    /// Takes in those written since a tick, or else all. Says whether there were any.
+    pub(super) fn refresh(
+        &mut self,
+        world: &World,
+        since: Option<Tick>,
+        images: &mut Images,
+    ) -> bool {
+        let (assets, mut is_changed) = (world.resource::<Assets>(), false);
+        let take_in = |(entity, renderable): (Entity, &Renderable2D)| {
+            is_changed = true;
+            match Look::of(renderable, world, assets, images) {
+                Some(look) => self.looks.insert(entity, look),
+                None => self.looks.remove(entity),
+            };
+        };
+        match since {
+            Some(tick) => {
+                let written =
+                    world.query_filtered::<(Entity, &Renderable2D), Changed<Renderable2D>>();
+                written.since(tick).into_iter().for_each(take_in);
+            }
+            None => world.query::<(Entity, &Renderable2D)>().into_iter().for_each(take_in),
+        }
+        is_changed
+    }
+
+    #[inline]
+    pub(super) fn emit(
+        &self,
+        entity: Entity,
+        pose: &DAffine2,
+        region: &Region,
+        batches: &mut Batches,
+    ) {
+        if let Some(Look { tile, image, blend }) = self.looks.get(entity)
+            && region.may_show(pose, tile.local.center.abs() + tile.local.half_size.abs())
+            && let Some(instance) = Instance::sprite(tile, pose, region.origin)
+        {
+            batches.push(instance, Geometry::Sprites(*blend, *image));
+        }
+    }
+}
+
+impl Look {
+    fn of(
+        renderable: &Renderable2D,
+        world: &World,
+        assets: Option<&Assets>,
+        images: &mut Images,
+    ) -> Option<Self> {
+        let (kind, image) = match &renderable.sprite {
+            Sprite::Square => (Kind::Square, None),
+            Sprite::Triangle => (Kind::Triangle, None),
+            Sprite::Unset | Sprite::Circle => (Kind::Ellipse, None),
+            Sprite::Image(sprite) => (Kind::Image, Some(LoadedImage::find(assets?, sprite)?)),
+            _ => {
+                world.warn("Renderable2D: the sprite `collider` is not drawn yet");
+                return None;
+            }
+        };
+        let tile = Tile {
+            local: LocalBox::of(renderable, image.map(|image| image.size)),
+            kind,
+            area: image.map_or([0.0; 4], |image| corners(image.area)),
+            color: rgba(Ink::new(renderable.color, renderable.opacity)),
+            adds: renderable.blend_mode == BlendMode::Add,
+        };
+        let image = image.zip(assets).map(|(image, assets)| images.id_of(&image, assets));
+        (tile.color[3] > 0).then(|| Self { tile, image, blend: renderable.blend_mode.into() })
+    }
+}
