@@ -64,5 +64,5 @@ pub use text_entry::{EditCommand, TextEntry};
 /// For Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::picking::Picker;
+    pub use crate::picking::{CursorCover, Picker};
 }

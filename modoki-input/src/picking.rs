@@ -88,6 +88,10 @@ impl Picker {
     }
 }
 
+/// Whether a UI lies between the cursor and the scene, as a resource that the UI writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CursorCover(pub bool);
+
 #[derive(Default)]
 struct Tracker {
     pickers: Vec<Picker>,
@@ -128,7 +132,8 @@ struct Grip {
 fn track(world: &mut World) {
     world.resource_scope(|world, tracker: &mut Tracker| {
         if let Some(input) = world.resource::<Input>() {
-            tracker.hover(world, input.mouse_position());
+            let is_covered = world.resource() == Some(&CursorCover(true));
+            tracker.hover(world, input.mouse_position().filter(|_| !is_covered));
             let mouse = Some(input.pointer()).filter(|pointer| pointer.touch.is_none());
             let pointers = || mouse.iter().chain(input.touches());
             pointers().for_each(|pointer| tracker.follow(world, pointer));

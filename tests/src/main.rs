@@ -14,4 +14,5 @@ mod scenarios;
 mod support;
 mod two_d;
 mod ui;
+mod ui_pictures;
 mod window;

@@ -173,3 +173,21 @@ fn the_harness_scrolls_to_a_node_and_says_why_it_cannot_work_one() -> TestResult
     assert!(covered.contains("it is covered by") && covered.contains("Veil"), "{covered}");
     Ok(())
 }
+
+#[test]
+fn a_button_covers_what_can_be_picked_behind_it() -> TestResult {
+    use modoki::input::{Pickable, PointerEvent, PointerEventKind};
+
+    let project = project();
+    let mut test = Harness::new(&game().project(project.path("")))?;
+    let wall = Renderable2D::new(Sprite::Square).with_half_size(DVec2::splat(2000.0));
+    test.app_mut().world_mut().spawn((wall, Transform::default(), Pickable::default()));
+    let mut events_on = |node| -> TestResult<Vec<PointerEventKind>> {
+        test.hover(node)?.step(1)?;
+        Ok(test.world().events::<PointerEvent>().iter().map(|event| event.kind).collect())
+    };
+    assert_eq!(events_on("Pick")?, []);
+    assert_eq!(events_on("Label")?, [PointerEventKind::Enter]);
+    assert_eq!(events_on("Name")?, [PointerEventKind::Leave]);
+    Ok(())
+}

@@ -12,6 +12,7 @@ mod typing;
 
 use modoki_ecs::{Entity, Value, World};
 use modoki_frame::Time;
+use modoki_input::__private::CursorCover;
 use modoki_input::{InputEvent, InputQueue};
 
 pub(crate) use self::keyboard::Keyboard;
@@ -32,6 +33,8 @@ pub(crate) fn intercept(world: &mut World) {
                 queue.intercept(|event| handler.takes(event));
                 handler.end_tick();
                 ui.pointers.controls.send(queue);
+                ui.pointers.hover(&layout.tree, world, false);
+                *world.resource_or_default() = CursorCover(ui.blocks_pointer());
             });
         });
     });
