@@ -121,7 +121,12 @@ impl Fetch {
             world.resource().zip(world.resource()).map(|(cache, prefabs): (&Assets, _)| {
                 // With no component known, only the prefabs of instances are found.
                 let prefabs = scene.needs(Context::new(&Registry::default(), prefabs)).prefabs;
-                Origin { scene: self.file, prefabs, revision: cache.revision() }
+                let missing = prefabs
+                    .iter()
+                    .copied()
+                    .filter(|it| cache.manifest().get(*it).is_none())
+                    .collect();
+                Origin { scene: self.file, prefabs, missing, revision: cache.revision() }
             });
         assets
     }

@@ -35,7 +35,7 @@ struct Load {
 
 impl SceneLoader for Loader {
     fn poll(&mut self, world: &mut World, may_block: bool) -> Loading {
-        let is_scene_whole = tend_assets(world, may_block);
+        let is_scene_whole = tend_assets(world, may_block, self.load.is_none());
         self.take_requests(world);
         match self.load.take() {
             Some(load) => self.advance(world, load, may_block),
@@ -53,8 +53,10 @@ impl SceneLoader for Loader {
     }
 
     fn after_swap(&mut self, world: &mut World, mut old: World) {
-        self.preload = None;
-        status::set(world, |it| (it.load_progress, it.preload_progress) = (1.0, 0.0));
+        status::set(world, |it| it.load_progress = 1.0);
+        if self.preload.take_if(|fetch| Some(&fetch.identity) == world.resource()).is_some() {
+            status::set(world, |it| it.preload_progress = 0.0);
+        }
         if let Some(assets) = self.arriving.take() {
             world.insert_resource(assets);
         }
@@ -62,8 +64,9 @@ impl SceneLoader for Loader {
     }
 }
 
-/// Says whether all that the running scene has asked for is there.
-fn tend_assets(world: &mut World, may_block: bool) -> bool {
+/// Says whether all that the running scene has asked for is there. Unless it `may_reload`, a
+/// change to the scene's files is left to be noticed later.
+fn tend_assets(world: &mut World, may_block: bool, may_reload: bool) -> bool {
     let tend = |world: &mut World, held: &mut SceneAssets| {
         let Some(mut assets) = world.resource_mut::<Assets>() else { return true };
         let assets = assets.untracked();
@@ -71,7 +74,8 @@ fn tend_assets(world: &mut World, may_block: bool) -> bool {
         if let Some(setups) = held.from_setup.as_ref().filter(|it| may_block && !it.is_loaded()) {
             warnings.extend(assets.wait(setups));
         }
-        let has_changed = held.origin.as_mut().is_some_and(|origin| origin.has_changed(assets));
+        let origin = held.origin.as_mut().filter(|_| may_reload);
+        let has_changed = origin.is_some_and(|origin| origin.has_changed(assets));
         warnings.iter().for_each(|warning| world.warn(warning));
         if let Some(mut scenes) = world.resource_mut::<Scenes>().filter(|_| has_changed) {
             scenes.request.get_or_insert(Request::Reload);

@@ -104,7 +104,7 @@ impl Scenes {
 
     /// Reads a scene and its assets while ticks go on, as a loading screen needs. It follows
     /// [`preload_progress`](crate::SceneStatus::preload_progress), and calls
-    /// [`load`](Self::load) at 1. They are held until the next swap or preload.
+    /// [`load`](Self::load) at 1. They are held until that scene is in, or another is preloaded.
     pub fn preload(&mut self, scene: impl fmt::Display) {
         self.preload = Some(Some(scene.to_string()));
     }

@@ -27,6 +27,8 @@ pub struct SceneAssets {
 pub(super) struct Origin {
     pub(super) scene: AssetRef<Scene>,
     pub(super) prefabs: BTreeSet<Guid>,
+    /// Those of the prefabs that had no file.
+    pub(super) missing: Vec<Guid>,
     /// Of the cache, when they were last seen to be the same.
     pub(super) revision: u64,
 }
@@ -51,14 +53,17 @@ impl Deref for SceneAssets {
 }
 
 impl Origin {
-    /// Whether one of the files has a new version that loaded, since the last call.
+    /// Whether one of the files has turned up, or has a new version that loaded, since the last call.
     pub(super) fn has_changed(&mut self, assets: &Assets) -> bool {
         let seen = std::mem::replace(&mut self.revision, assets.revision());
+        if seen == self.revision {
+            return false;
+        }
         let is_new = |revision, state: LoadState<'_>| revision > seen && state == LoadState::Loaded;
         let mut prefabs = self.prefabs.iter().map(|guid| AssetRef::<Prefab>::from(*guid));
-        seen != self.revision
-            && (is_new(assets.revision_of(&self.scene), assets.state(&self.scene))
-                || prefabs.any(|prefab| is_new(assets.revision_of(&prefab), assets.state(&prefab))))
+        self.missing.extract_if(.., |guid| assets.manifest().get(*guid).is_some()).count() > 0
+            || is_new(assets.revision_of(&self.scene), assets.state(&self.scene))
+            || prefabs.any(|prefab| is_new(assets.revision_of(&prefab), assets.state(&prefab)))
     }
 }
 

@@ -270,6 +270,7 @@ fn a_load_can_be_cancelled_or_replaced_at_any_point() {
 fn a_preload_lets_ticks_go_on_and_spares_the_load_its_files() {
     let mut rig = Rig::new();
     rig.scenes().preload("cave");
+    rig.go("title");
     while rig.number("preloadProgress") < 1.0 {
         assert!(rig.frame());
     }
@@ -414,6 +415,16 @@ fn an_edit_to_the_scene_or_its_prefab_reloads_it_unless_the_file_is_broken() {
 }
 
 #[test]
+fn an_edit_to_the_old_scene_does_not_cancel_a_load() {
+    let mut rig = Rig::new();
+    rig.scenes().load("cave");
+    assert!(!rig.frame());
+    rig.files.insert("scenes/title.json", scene(&[]));
+    (0..30).for_each(|_| _ = rig.frame());
+    assert_eq!((&*rig.place(), rig.app.world().swap_count()), ("cave", 1));
+}
+
+#[test]
 fn a_missing_asset_or_prefab_warns_once_and_the_scene_loads() {
     let mut rig = Rig::new();
     ["drips.song", "drips.song.meta.json", "bat.prefab.json"]
@@ -425,6 +436,9 @@ fn a_missing_asset_or_prefab_warns_once_and_the_scene_loads() {
     }
     let naming = |id| rig.warnings().iter().filter(|it| it.contains(&guid(id).to_string())).count();
     assert_eq!([naming(DRIPS), naming(BAT)], [1, 1], "{:?}", rig.warnings());
+    rig.files.insert("bat.prefab.json", bat(1));
+    (0..30).for_each(|_| _ = rig.frame());
+    assert_eq!(rig.names(), ["Bat", "Cave", "Pool"]);
 }
 
 #[test]
