@@ -1,4 +1,4 @@
-//! A 2D game from files to picture, with no UI node in it.
+//! A 2D game from files to picture.
 
 use modoki::gpu::Image;
 use modoki::input::InputEvent;
@@ -110,4 +110,28 @@ fn a_steady_blended_tick_with_a_pointer_allocates_nothing() {
     run(99);
     assert_eq!(run(300).count_total, 0);
     assert!(hovers >= 300, "{hovers}");
+}
+
+#[test]
+fn a_button_of_the_ui_keeps_hovers_and_presses_from_the_sprite_behind_it() -> TestResult {
+    let project = project();
+    let button = r#"[{ "traits": { "RenderableUI": true, "UIElement": { "width": 50, "height": 100 },
+        "UIAction": { "bindings": [{ "kind": "call", "action": "nothing" }] } } },"#;
+    project.write("assets/scenes/main.scene.json", SCENE.replacen('[', button, 1));
+    let game = Game::new("pond").project(project.path(""));
+    let game = game.setup(|app| _ = app.add_action("nothing", |_: &mut World| {}));
+    let mut test = Harness::builder(&game).size(200, 100).start()?;
+    let button = |down| InputEvent::mouse_button(MouseButton::Left, down);
+    let mut kinds_after = |input: &[InputEvent]| -> TestResult<Vec<_>> {
+        input.iter().for_each(|event| _ = test.input(event.clone()));
+        let mut kinds = Vec::new();
+        for _ in 0..3 {
+            kinds.extend(test.step(1)?.world().events().iter().map(|it: &PointerEvent| it.kind));
+        }
+        Ok(kinds)
+    };
+    assert_eq!(kinds_after(&[InputEvent::mouse_move(110.0, 50.0)])?, [PointerEventKind::Enter]);
+    assert_eq!(kinds_after(&[InputEvent::mouse_move(90.0, 50.0)])?, [PointerEventKind::Leave]);
+    assert_eq!(kinds_after(&[button(true), button(false)])?, []);
+    Ok(())
 }

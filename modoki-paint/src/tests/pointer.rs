@@ -1,6 +1,10 @@
 use glam::dvec3;
+use modoki_ecs::{EventReader, Query};
+use modoki_frame::Priority;
 use modoki_input::PointerEventKind::{self, *};
-use modoki_input::{InputEvent, InputQueue, MouseButton, Pickable, PointerEvent};
+use modoki_input::{
+    InputEvent, InputQueue, MouseButton, Pickable, PointerEvent, Recorder, Replay, RunStart,
+};
 
 use super::*;
 
@@ -89,4 +93,35 @@ fn each_finger_has_its_own_entity() {
     let expected =
         [(1, button, DragStart), (1, button, Drag), (2, other, Release), (2, other, Click)];
     assert_eq!(events, expected);
+}
+
+#[test]
+fn a_drag_repeats_in_a_replay() {
+    let draggable = || {
+        let mut app = app();
+        spawn(&mut app, Camera2D::default().with_zoom(2.0), 0.0, 0.0);
+        let button = spawn(&mut app, (square(), Pickable::default()), 0.0, 0.0);
+        let follow = |events: EventReader<PointerEvent>, mut transforms: Query<&mut Transform>| {
+            for event in &events {
+                transforms.get_mut(event.entity).unwrap().position += event.delta;
+            }
+        };
+        app.add_system(Priority::GAME, follow);
+        (app, button)
+    };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let (mut played, _) = draggable();
+    let start = RunStart::default().with_viewport(Viewport::new(400.0, 200.0));
+    let recorder = Recorder::start(&mut played, &start, file.reopen().unwrap());
+    played.tick();
+    play(&mut played, [at(200.0, 100.0), DOWN]);
+    play(&mut played, [at(260.0, 90.0), UP]);
+    recorder.finish().unwrap();
+
+    let (mut replayed, button) = draggable();
+    let replay = Replay::open(std::io::BufReader::new(file)).unwrap();
+    replay.attach(&mut replayed);
+    (0..5).for_each(|_| replayed.tick());
+    replay.finish().unwrap();
+    assert_eq!(replayed.world().get::<Transform>(button).unwrap().position, dvec3(30.0, -5.0, 0.0));
 }

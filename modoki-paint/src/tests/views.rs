@@ -1,11 +1,14 @@
 use std::f64::consts::FRAC_PI_2;
 
+use modoki_assets::{Assets, MemorySource};
 use modoki_ecs::{Color, ResMut};
 use modoki_frame::{PlayState, Priority};
+use modoki_tasks::Pool;
 
 use super::*;
 use crate::debug_lines::debug_lines;
 use crate::text::Fonts;
+use crate::text_layout::TextLayouts;
 
 fn views(app: &mut App) -> &Views2D {
     app.tick();
@@ -73,4 +76,19 @@ fn only_a_text_whose_words_change_is_shaped_again() {
     *app.world_mut().get_mut::<Text2D>(title).unwrap() = restyled;
     app.tick();
     assert_eq!(app.world().resource::<Fonts>().unwrap().shaped_count(), 3);
+}
+
+#[test]
+fn a_text_takes_its_font_from_the_project() {
+    let files = MemorySource::from_iter([("mono.ttf", dejavu::sans_mono::regular().to_vec())]);
+    let mut app = App::new();
+    app.insert_resource(Assets::new(files, Pool::inline())).add_plugin(PaintPlugin);
+    let mut width = |text: Text2D| {
+        let entity = spawn(&mut app, text.clone(), 0.0, 0.0);
+        app.tick();
+        app.world().resource::<TextLayouts>().unwrap().get(entity).unwrap().bounds(&text).width
+    };
+    let mono = |text| Text2D::new(text).with_font("DejaVu Sans Mono");
+    assert_eq!(width(mono("iii")), width(mono("WWW")));
+    assert!(width(Text2D::new("iii")) < width(mono("iii")) / 2.0);
 }

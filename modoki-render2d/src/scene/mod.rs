@@ -70,7 +70,7 @@ impl Scene {
     pub(crate) fn batches_on(&self, canvas: Option<Entity>) -> Option<(&[Batch], DVec2)> {
         let index = canvas.map_or(Some(0), |canvas| self.canvas_spans.get(canvas).copied())?;
         let span = self.spans.get(index).filter(|_| self.order.spans()[index].canvas == canvas)?;
-        Some((&self.batches.list[span.batches.clone()], span.region?.origin))
+        span.region.map(|region| (&self.batches.list[span.batches.clone()], region.origin))
     }
 
     /// Makes the next [`build`](Self::build) start afresh.

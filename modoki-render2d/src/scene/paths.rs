@@ -8,7 +8,6 @@ use modoki_ecs::{Changed, Entity, EntityMap, Tick, World};
 use modoki_gpu::Gpu;
 use modoki_paint::__private::Ink;
 use modoki_paint::Path2D;
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::batches::{Batches, Geometry};
 use super::instance::Instance;
@@ -118,8 +117,14 @@ impl Paths {
             });
             let mut buffer = |contents: &[u8], usage| {
                 self.bytes_uploaded += contents.len() as u64;
-                let descriptor = BufferInitDescriptor { label: Some("2D path"), contents, usage };
-                self.gpu.device().create_buffer_init(&descriptor)
+                let buffer = self.gpu.device().create_buffer(&wgpu::BufferDescriptor {
+                    label: Some("2D path"),
+                    size: contents.len() as u64,
+                    usage: wgpu::BufferUsages::COPY_DST | usage,
+                    mapped_at_creation: false,
+                });
+                self.gpu.queue().write_buffer(&buffer, 0, contents);
+                buffer
             };
             let mesh = Mesh {
                 vertices: buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
