@@ -100,5 +100,5 @@ pub mod __private {
     pub use crate::boundary::{Arrival, Tape};
     pub use crate::failure::catch;
     pub use crate::scene::{Loading, SceneLoader};
-    pub use crate::values::{Home, peek_value, stores_version};
+    pub use crate::values::{Home, StoreChanges, peek_value};
 }

@@ -1,5 +1,6 @@
 //! The read side: values that a UI, a scenario or a tool asks for by name.
 
+use std::any::TypeId;
 use std::fmt;
 
 use modoki_ecs::__private::{did_you_mean, nearest};
@@ -168,8 +169,8 @@ impl NamedValues for World {
 /// Where a name's value is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Home {
-    /// In a store, so it changes only with [`stores_version`].
-    Store,
+    /// In a store, so it changes only when [`StoreChanges`] has this bit.
+    Store(u64),
     /// In a read source, which may give another at any time.
     Source,
 }
@@ -178,16 +179,36 @@ pub enum Home {
 pub fn peek_value(world: &World, name: &str, look: impl FnOnce(&Value)) -> Option<Home> {
     if let Some(place) = Place::find(world, name) {
         place.store.with_state(world, |state| place.steps().try_fold(state, Value::get).map(look));
-        return Some(Home::Store);
+        let index = Stores::of(world).iter().position(|store| std::ptr::eq(store, place.store));
+        return index.map(|index| Home::Store(store_bit(index)));
     }
     let source = source(world, name)?;
     catch(|| source(world)).ok().as_ref().map(look).map(|()| Home::Source)
 }
 
-/// A number that changes whenever a store is written, added or removed.
-pub fn stores_version(world: &World) -> u64 {
-    let versions = Stores::of(world).iter().filter_map(|store| store.version(world));
-    versions.fold(1, |mixed, version| mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ version)
+/// Tells which stores have been written.
+#[derive(Debug, Default)]
+pub struct StoreChanges(Vec<(TypeId, Option<u64>)>);
+
+impl StoreChanges {
+    /// A bit for each store written since the last call. If one came or went, every bit.
+    pub fn take(&mut self, world: &World) -> u64 {
+        let stores = Stores::of(world);
+        let now = stores.iter().map(|store| (store.resource_type, store.version(world)));
+        if !self.0.iter().map(|seen| seen.0).eq(stores.iter().map(|store| store.resource_type)) {
+            self.0 = now.collect();
+            return u64::MAX;
+        }
+        let pairs = self.0.iter_mut().zip(now).enumerate();
+        let written = pairs
+            .filter_map(|(at, (seen, now))| (std::mem::replace(seen, now) != now).then_some(at));
+        written.fold(0, |bits, index| bits | store_bit(index))
+    }
+}
+
+/// Past 64 stores, some share a bit.
+fn store_bit(index: usize) -> u64 {
+    1 << (index % 64)
 }
 
 fn source<'w>(world: &'w World, name: &str) -> Option<&'w Source> {

@@ -1,7 +1,7 @@
 //! Repeats a prefab for each item of a store's list.
 
-use modoki_ecs::{AssetRef, Component, Entity, Setters, Tick, Value, World};
-use modoki_frame::__private::{Home, peek_value, stores_version};
+use modoki_ecs::{AssetRef, Component, Entity, EntityMap, Setters, Tick, Value, World};
+use modoki_frame::__private::{Home, StoreChanges, peek_value};
 use modoki_frame::NamedValues;
 use modoki_scene::{Prefab, SpawnPrefab};
 
@@ -57,8 +57,11 @@ impl Row {
 /// A resource.
 #[derive(Default)]
 pub(crate) struct Lists {
-    /// The tick, the stores' version and the number of lists, at the last look.
-    seen: Option<(Tick, u64, usize)>,
+    /// The tick and the number of lists, at the last look.
+    seen: Option<(Tick, usize)>,
+    stores: StoreChanges,
+    /// How many rows each list was given.
+    lengths: EntityMap<usize>,
     pending: Vec<Entity>,
     name: String,
 }
@@ -66,16 +69,14 @@ pub(crate) struct Lists {
 impl Lists {
     pub(crate) fn refresh(&mut self, world: &mut World) {
         let all = || world.query::<(Entity, &UiList)>().into_iter().map(|(entity, _)| entity);
-        let (stores, count) = (stores_version(world), all().count());
-        let is_current = |(tick, old_stores, old_count)| {
-            (old_stores, old_count) == (stores, count) && !world.changed_since::<UiList>(tick)
-        };
-        let seen = self.seen.replace((world.checkpoint(), stores, count));
-        if seen.is_some_and(is_current) {
-            return;
+        let (written, count) = (self.stores.take(world), all().count());
+        let is_edited = (self.seen.replace((world.checkpoint(), count)))
+            .is_none_or(|(tick, old)| count != old || world.changed_since::<UiList>(tick));
+        if is_edited || written != 0 {
+            self.pending.extend(all());
         }
-        self.pending.extend(all());
-        if seen.is_some_and(|(tick, _, old)| count != old || world.changed_since::<UiList>(tick)) {
+        if is_edited {
+            self.lengths.clear();
             despawn_orphans(world);
         }
         while let Some(list) = self.pending.pop() {
@@ -90,6 +91,9 @@ impl Lists {
         self.name.extend(Row::qualify(outer, &list.items));
         let name = &*self.name;
         let length = length_of(world, entity, name);
+        if self.lengths.insert(entity, length) == Some(length) {
+            return;
+        }
         let is_wanted =
             |row: &Row| row.index < length && row.list() == name && row.prefab == prefab;
         let rows = || world.children(entity).filter_map(|it| Some((it, world.get::<Row>(it)?)));
@@ -134,8 +138,8 @@ fn length_of(world: &World, list: Entity, name: &str) -> usize {
         length = value.as_list().map(<[_]>::len).or((*value == Value::Null).then_some(0));
     });
     match (home, length) {
-        (Some(Home::Store), Some(length @ ..=MOST_ROWS)) => return length,
-        (Some(Home::Store), Some(_)) => {
+        (Some(Home::Store(_)), Some(length @ ..=MOST_ROWS)) => return length,
+        (Some(Home::Store(_)), Some(_)) => {
             warn(format!("only the first {MOST_ROWS} items of `{name}` are shown"));
             return MOST_ROWS;
         }

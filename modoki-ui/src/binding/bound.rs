@@ -15,6 +15,8 @@ pub(crate) struct Bound {
     visible: Option<Watch>,
     highlight: Option<Watch>,
     field: Option<FieldWatch>,
+    /// The bits of the stores that it reads, if it reads nothing else.
+    stores: Option<u64>,
     pub is_visible: bool,
     pub is_enabled: bool,
     is_highlighted: bool,
@@ -36,6 +38,7 @@ impl Bound {
             visible: watch(&binding.visible_binding),
             highlight,
             field: watches_field.then(FieldWatch::default),
+            stores: None,
             is_visible: true,
             is_enabled: true,
             is_highlighted: false,
@@ -52,21 +55,26 @@ impl Bound {
         row: Option<&Row>,
     ) -> bool {
         self.binding == *binding
-            && self.row.as_ref() == row
+            && self.is_in(row)
             && self.template.as_ref().is_none_or(|template| template.source == element.text)
     }
 
     /// Says whether any value has changed.
     pub(super) fn refresh(&mut self, reader: Reader<'_>) -> bool {
-        let has_changed = self.read(reader);
+        let may_differ = self.stores.is_none_or(|bits| bits & reader.written != 0);
+        let has_changed = may_differ && self.read(reader);
         if has_changed {
             self.conclude();
         }
         has_changed
     }
 
-    pub(super) fn needs_polling(&mut self) -> bool {
-        self.field.is_some() || self.watches().any(|watch| watch.needs_polling())
+    pub(super) fn needs_polling(&self) -> bool {
+        self.stores.is_none()
+    }
+
+    pub(super) fn is_in(&self, row: Option<&Row>) -> bool {
+        self.row.as_ref() == row
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
@@ -91,7 +99,10 @@ impl Bound {
 
     fn read(&mut self, reader: Reader<'_>) -> bool {
         let field = self.field.as_mut().is_some_and(|field| field.refresh(&self.binding, reader));
-        self.watches().fold(field, |any, watch| watch.refresh(reader) | any)
+        let has_changed = self.watches().fold(field, |any, watch| watch.refresh(reader) | any);
+        let stores = self.watches().try_fold(0, |bits, watch| Some(bits | watch.store()?));
+        self.stores = stores.filter(|_| self.field.is_none());
+        has_changed
     }
 
     fn conclude(&mut self) {

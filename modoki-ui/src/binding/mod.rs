@@ -6,8 +6,8 @@ mod template;
 mod text;
 mod watch;
 
-use modoki_ecs::{Changed, Entity, EntityMap, Or, Tick, World};
-use modoki_frame::__private::stores_version;
+use modoki_ecs::{Changed, Entity, EntityMap, Or, Tick, With, World};
+use modoki_frame::__private::StoreChanges;
 
 pub(crate) use self::bound::Bound;
 pub use self::component::{Comparison, UiBinding};
@@ -24,6 +24,7 @@ pub(crate) struct Bindings {
     pub changed: Vec<Entity>,
     /// Those that read something other than stores, which gives no sign when it changes.
     polled: Vec<Entity>,
+    stores: StoreChanges,
     seen: Option<Seen>,
 }
 
@@ -31,7 +32,6 @@ pub(crate) struct Bindings {
 struct Seen {
     tick: Tick,
     structure: u64,
-    stores: u64,
 }
 
 impl Bindings {
@@ -45,35 +45,30 @@ impl Bindings {
     }
 
     pub(crate) fn refresh(&mut self, world: &World) {
-        let (structure, stores) = (world.structure_version(), stores_version(world));
-        let now = Seen { tick: world.checkpoint(), structure, stores };
-        let seen = self.seen.replace(now);
-        let have_stores_changed = seen.is_none_or(|seen| seen.stores != stores);
-        let since = seen.unwrap_or(now).tick;
-        let reader = |entity| Reader { world, entity, have_stores_changed, since };
+        let (structure, written) = (world.structure_version(), self.stores.take(world));
+        let seen = self.seen.replace(Seen { tick: world.checkpoint(), structure });
+        let since = seen.map_or(Tick::START, |seen| seen.tick);
+        let reader = |entity| Reader { world, entity, written, since };
         self.changed.clear();
 
-        type Parts<'a> = (Entity, &'a UiBinding, &'a UiElement);
-        if seen.is_none_or(|seen| seen.structure != structure) {
-            self.bound.retain(|entity, _| {
-                let stays = world.has::<UiBinding>(entity);
+        if seen.is_some_and(|seen| seen.structure != structure) {
+            self.bound.retain(|entity, bound| {
+                let stays =
+                    world.has::<UiBinding>(entity) && bound.is_in(Row::around(world, entity));
                 self.changed.extend((!stays).then_some(entity));
                 stays
             });
-            for (entity, binding, element) in world.query::<Parts<'_>>() {
-                self.follow(binding, element, reader(entity));
-            }
-        } else if world.changed_since::<UiBinding>(since) || world.changed_since::<UiElement>(since)
-        {
-            type Edited = Or<(Changed<UiBinding>, Changed<UiElement>)>;
-            for (entity, binding, element) in
-                world.query_filtered::<Parts<'_>, Edited>().since(since)
-            {
-                self.follow(binding, element, reader(entity));
+            // Those that have moved to another row start afresh.
+            (0..self.changed.len()).for_each(|at| self.follow(reader(self.changed[at])));
+        }
+        if world.changed_since::<UiBinding>(since) || world.changed_since::<UiElement>(since) {
+            type Edited = (With<UiBinding>, Or<(Changed<UiBinding>, Changed<UiElement>)>);
+            for entity in world.query_filtered::<Entity, Edited>().since(since) {
+                self.follow(reader(entity));
             }
         }
 
-        if have_stores_changed || !self.changed.is_empty() {
+        if written != 0 || !self.changed.is_empty() {
             self.polled.clear();
             for (entity, bound) in self.bound.iter_mut() {
                 self.changed.extend(bound.refresh(reader(entity)).then_some(entity));
@@ -88,7 +83,9 @@ impl Bindings {
     }
 
     /// Starts afresh if the components say something new.
-    fn follow(&mut self, binding: &UiBinding, element: &UiElement, reader: Reader<'_>) {
+    fn follow(&mut self, reader: Reader<'_>) {
+        let parts = reader.world.get(reader.entity).zip(reader.world.get(reader.entity));
+        let Some((binding, element)) = parts else { return };
         let row = Row::around(reader.world, reader.entity);
         if !self.get(reader.entity).is_some_and(|bound| bound.is_of(binding, element, row)) {
             self.bound.insert(reader.entity, Bound::new(binding, element, reader));

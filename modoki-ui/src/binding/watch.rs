@@ -14,7 +14,8 @@ use crate::list::Row;
 pub(super) struct Reader<'a> {
     pub world: &'a World,
     pub entity: Entity,
-    pub have_stores_changed: bool,
+    /// A bit for each store that has been written.
+    pub written: u64,
     /// When the bindings were last read.
     pub since: Tick,
 }
@@ -63,14 +64,18 @@ impl Watch {
         !matches!(self.state, State::Unread | State::Unknown)
     }
 
-    /// Whether it can change while no store does.
-    pub(super) fn needs_polling(&self) -> bool {
-        !matches!(self.state, State::Constant | State::In(Home::Store))
+    /// The bit of the store that it is in, or `None` if it can change while no store does.
+    pub(super) fn store(&self) -> Option<u64> {
+        match self.state {
+            State::Constant => Some(0),
+            State::In(Home::Store(bit)) => Some(bit),
+            _ => None,
+        }
     }
 
     /// Says whether it has changed.
     pub(super) fn refresh(&mut self, reader: Reader<'_>) -> bool {
-        if self.state == State::Constant || !self.needs_polling() && !reader.have_stores_changed {
+        if self.store().is_some_and(|bit| bit & reader.written == 0) {
             return false;
         }
         let (mut is_there, mut has_changed) = (false, false);

@@ -155,12 +155,17 @@ fn a_list_keeps_a_row_for_each_item_and_passes_its_index() {
     assert_eq!(click.params.get("what").and_then(|it| it.get("title")), Some(&"bow".into()));
 
     let first = ui.world().children(list).next();
+    let stray = bound_label(&mut ui, "{index}");
+    assert_eq!(ui.text(stray), "{index}");
+    let second = ui.world().children(list).last();
+    ui.world().set_parent(stray, second).unwrap();
+    assert_eq!(ui.text(stray), "1");
     ui.state().items.remove(0);
     assert_eq!(texts_under(&mut ui, list), "0=bow");
     assert_eq!(ui.world().children(list).next(), first, "a row stays with its index");
     ui.world().remove::<UiList>(list);
     assert_eq!(texts_under(&mut ui, list), "");
-    assert_eq!(ui.warnings(), "");
+    assert_eq!(ui.warnings().lines().count(), 1, "only for the stray");
 }
 
 #[test]
