@@ -35,7 +35,17 @@ impl Scene {
     /// If it is not JSON, has no list of entities or more than
     /// [`MAX_ENTITIES`](crate::MAX_ENTITIES), or is of a version that this release cannot read.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, FileError> {
-        Document::parse(path.as_ref(), bytes, Some(Kind::Scene)).map(Self::from_document)
+        Self::parse_as(path, bytes, None)
+    }
+
+    /// Like [`parse`](Self::parse), for a file that a project's manifest knows by `stand_in`. If the
+    /// file has no `id`, the GUIDs that its entities lack derive from that, and not from its name.
+    pub fn parse_as(
+        path: impl AsRef<Path>,
+        bytes: &[u8],
+        stand_in: Option<Guid>,
+    ) -> Result<Self, FileError> {
+        Document::parse(path.as_ref(), bytes, Some(Kind::Scene), stand_in).map(Self::from_document)
     }
 
     /// The name that it was read under.
@@ -126,7 +136,8 @@ impl Scene {
     /// The canonical bytes of its file, in the present format. Reading them and asking again gives
     /// the same bytes.
     ///
-    /// Defaults are left out and GUIDs are filled in. Nothing else is dropped but comments.
+    /// Defaults are left out and GUIDs are filled in. Nothing else is dropped but comments, and
+    /// the earlier values of a [repeated key](crate::repeated_key).
     ///
     /// # Errors
     /// If it is [read-only](Self::is_read_only), or over a limit.

@@ -117,7 +117,7 @@ impl Project {
         Ok(Some(guid.to_string()))
     }
 
-    fn path_in_assets(&self, file: &Path) -> Option<String> {
+    pub(crate) fn path_in_assets(&self, file: &Path) -> Option<String> {
         let folder = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
         let inside = folder.strip_prefix(self.assets.as_ref()?.canonicalize().ok()?).ok()?;
         let steps = inside.iter().chain(file.file_name()).map(|step| step.to_str());

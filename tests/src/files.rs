@@ -158,7 +158,7 @@ fn fmt_leaves_alone_what_it_would_damage() {
 }
 
 #[test]
-fn merge_leaves_ours_as_it_is_if_a_side_cannot_be_merged() {
+fn merge_marks_both_sides_if_one_cannot_be_merged() {
     let ours = scene(&[entity("Eye", 1, json!({}))]);
     let commented = format!("// mine\n{}", scene(&[]));
     for (theirs, reason) in
@@ -166,7 +166,9 @@ fn merge_leaves_ours_as_it_is_if_a_side_cannot_be_merged() {
     {
         let folder = Folder::with(&[("a", ""), ("b", &ours), ("c", theirs)]);
         assert_contains(&finish(&mut folder.modoki("merge a b c"), 1).stderr, reason);
-        assert_eq!(read(&folder, "b"), ours);
+        for part in ["<<<<<<< ours", &ours, theirs] {
+            assert_contains(&read(&folder, "b"), part);
+        }
     }
     let folder =
         Folder::with(&[("a", ""), ("b", &ours), ("c", &scene(&[entity("Sun", 2, json!({}))]))]);
@@ -234,4 +236,74 @@ fn git_merges_scenes_and_prefabs_through_the_driver() {
     assert_contains(&git("merge --no-edit clash", 1).stdout, &conflict);
     assert_eq!(git("status --short", 0).stdout, format!("UU {MAIN}\n"));
     assert_eq!(project.dump(".")["entities"], dump["entities"]);
+}
+
+#[test]
+fn check_warns_of_a_repeated_key_and_fmt_leaves_it() {
+    let texts = [
+        r#"{ "entities": [{ "traits": { "Light": { "intensity": 7 }, "Light": {} } }] }"#,
+        r#"{ "entities": [{ "name": "A" }], "entities": [], }"#,
+    ];
+    for text in texts {
+        let project = project(text);
+        let printed = finish(&mut project.modoki("check . --deny-warnings"), 1).stdout;
+        assert_contains(&printed, "is written twice in one object");
+        assert_contains(&finish(&mut project.modoki("fmt ."), 0).stderr, "left alone: line 1");
+        assert_eq!(read(&project, MAIN), text);
+    }
+}
+
+#[test]
+fn fmt_refuses_a_games_data_file() {
+    let (project, text) = (project(&scene(&[])), r#"{ "entities": [{ "type": "orc", "id": 7 }] }"#);
+    project.write("assets/one.level.json", text);
+    let printed = finish(&mut project.modoki("fmt assets/one.level.json"), 1).stderr;
+    assert_contains(&printed, "the game's own data");
+    assert_eq!(read(&project, "assets/one.level.json"), text);
+}
+
+#[test]
+fn run_fmt_and_merge_agree_on_the_guids_of_a_scene_with_no_id() {
+    let [first, second] = ["assets/scenes/w1/level.json", "assets/scenes/w2/level.json"];
+    let text = |x: u32, z: u32| {
+        let traits = json!({ "Transform": { "x": x, "z": z } });
+        json!({ "entities": [{ "name": "Well", "traits": traits }] }).to_string()
+    };
+    let (base, ours, theirs) = (text(0, 0), text(1, 0), text(0, 2));
+    let files = [(first, &*base), (second, &base), ("a", &base), ("b", &ours), ("c", &theirs)];
+    let [project, elsewhere] =
+        [(); 2].map(|()| Folder::with(&[&files[..], &[("project.config.json", "{}")]].concat()));
+    let guid = |folder: &Folder, file| named(&folder.dump(file), "Well")["guid"].clone();
+    let running = guid(&project, first);
+    assert_ne!(guid(&project, second), running);
+    assert_eq!(guid(&elsewhere, first), running);
+
+    finish(&mut project.modoki("fmt ."), 0);
+    assert_eq!(guid(&project, first), running);
+    finish(&mut project.modoki(&format!("merge a b c {first}")), 0);
+    assert_eq!(guid(&project, "b"), running);
+    assert_eq!(project.dump("b")["entities"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn merge_goes_by_lines_where_it_cannot_go_by_fields() {
+    let cases = [
+        ("assets/scenes/rock.mat.json", "{"),
+        ("assets/scenes/one.level.json", "{ \"entities\": [],"),
+        (MAIN, "// note\n{ \"entities\": [],"),
+        (MAIN, "{ \"entities\": [{}], \"entities\": [],"),
+    ];
+    for (name, head) in cases {
+        let text = |a: u32, b: u32| format!("{head}\n\"a\": {a},\n\"gap\": 0,\n\"b\": {b}\n}}\n");
+        let project = project(&scene(&[]));
+        for (file, text) in [("a", text(1, 1)), ("b", text(2, 1)), ("c", text(1, 3))] {
+            project.write(file, text);
+        }
+        let merge = |code| finish(&mut project.modoki(&format!("merge a b c {name}")), code);
+        assert_contains(&merge(0).stderr, "merged as text");
+        assert_eq!(read(&project, "b"), text(2, 3));
+        project.write("c", text(4, 1));
+        merge(1);
+        assert_contains(&read(&project, "b"), "=======\n\"a\": 4,\n>>>>>>> theirs");
+    }
 }

@@ -5,7 +5,7 @@ use modoki_ecs::{Value, ValueError};
 
 use super::{Checker, Subject, suggest};
 use crate::Finding;
-use crate::document::{Document, Entry, Kind};
+use crate::document::{Document, Entry, IGNORED_TRAITS, Kind};
 
 const ENTRY_KEYS: &[&str] = &["name", "traits", "prefab", "guid"];
 const INSTANCE_KEYS: &[&str] =
@@ -39,7 +39,7 @@ fn odd_entry_keys(entry: &Entry) -> impl Iterator<Item = (&str, &Value)> {
 /// A key that may change what the file means in the engine that wrote it, and does nothing here.
 pub(crate) fn first_unapplied_key(document: &Document) -> Option<&str> {
     let of_entries = document.entries().iter().flat_map(odd_entry_keys);
-    odd_file_keys(document).chain(of_entries).map(|(key, _)| key).next()
+    odd_file_keys(document).chain(of_entries).map(|(key, _)| key).find(|key| *key != IGNORED_TRAITS)
 }
 
 impl Checker<'_> {
@@ -52,6 +52,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn entry_keys(&mut self, subject: Subject<'_>) {
+        if let Some(label) = subject.entry.label()
+            && let name = subject.entry.attributes().name
+            && !name.is_empty()
+            && name != label
+        {
+            let problem =
+                format!("`name` is {label:?}, but `EntityAttributes.name` is what names it");
+            self.warn(subject, "name", problem, "make them the same, or remove `name`");
+        }
         for (key, value) in odd_entry_keys(subject.entry) {
             if self.is_full() {
                 return;
@@ -70,6 +79,12 @@ impl Checker<'_> {
                         "use the prefab's `id`".to_owned(),
                     ),
                 },
+                IGNORED_TRAITS => (
+                    format!(
+                        "the TypeScript engine ignores {value} on an instance, so it is kept as `{key}`"
+                    ),
+                    "move it to `overrides` to apply it, or remove it".to_owned(),
+                ),
                 "parentLocalId" => {
                     (wrong("a member's `localId`"), "it goes under the root".to_owned())
                 }

@@ -38,7 +38,7 @@ pub(crate) struct Entry {
     pub(crate) is_unidentified: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Parent {
     pub(crate) id: Id,
     /// The member of that instance. Empty for the entry itself.

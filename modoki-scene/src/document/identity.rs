@@ -17,8 +17,8 @@ pub(super) struct Identities {
 }
 
 impl Identities {
-    pub(super) fn settle(self, document: &mut Document) {
-        let seed = seed(document);
+    pub(super) fn settle(self, document: &mut Document, stand_in: Option<Guid>) {
+        let seed = seed(document, stand_in);
         // Last, so that a derived id never takes one that the file gives.
         for (at, rank) in index_given_ids(document) {
             let position = document.entries[at].position.unwrap_or_default();
@@ -54,6 +54,7 @@ impl Identities {
             let number = document.entries[at].attribute("parentId").and_then(Value::as_integer);
             if let Some(&parent) = number.and_then(|number| numbered.get(&number)) {
                 let id = document.entries[parent].id;
+                document.entries[parent].keys.remove("id");
                 document.entries[at].set_parent(Some(Parent::entry(id)));
             }
         }
@@ -77,6 +78,7 @@ fn index_given_ids(document: &mut Document) -> Vec<(usize, usize)> {
                     document.repairs.push(duplicate(document, entry, &document.entries[first]))
                 }
             }
+            document.repeated_ids.insert(entry.id);
             document.entries[at].keys.remove("guid");
         }
         let entry = &mut document.entries[at];
@@ -98,9 +100,10 @@ fn duplicate(document: &Document, entry: &Entry, first: &Entry) -> Finding {
 }
 
 /// What missing ids derive from. It must not depend on where the project is.
-fn seed(document: &Document) -> String {
-    match document.keys.get("id").and_then(Value::as_str) {
-        Some(id) if !id.is_empty() => id.to_lowercase(),
+fn seed(document: &Document, stand_in: Option<Guid>) -> String {
+    match (document.keys.get("id").and_then(Value::as_str), stand_in) {
+        (Some(id), _) if !id.is_empty() => id.to_lowercase(),
+        (_, Some(guid)) if document.kind == Kind::Scene => guid.to_string(),
         _ => document.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
     }
 }

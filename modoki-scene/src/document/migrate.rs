@@ -22,11 +22,12 @@ pub(super) fn entry(keys: &mut Record, format: SceneFormat, kind: Kind) {
 
 /// It recurses only as deep as the JSON nests, which the parser limits.
 fn node(keys: &mut Record, format: SceneFormat) {
+    let is_instance = keys.get("prefab").and_then(Value::as_str).is_some_and(|it| !it.is_empty());
     for (key, value) in keys.iter_mut() {
         match (key, value) {
-            ("traits", value) => components_at(0, value, format),
-            ("overrides", value) => components_at(1, value, format),
-            ("nestedOverrides", value) => components_at(2, value, format),
+            ("traits", Value::Record(traits)) => components(traits, format, is_instance),
+            ("overrides", value) => overrides_at(1, value, format),
+            ("nestedOverrides", value) => overrides_at(2, value, format),
             ("added" | "children", Value::List(nodes)) => {
                 for inner in nodes {
                     if let Value::Record(inner) = inner {
@@ -40,15 +41,15 @@ fn node(keys: &mut Record, format: SceneFormat) {
 }
 
 /// Migrates the sets of components that are `depth` levels of keys below `value`.
-fn components_at(depth: u8, value: &mut Value, format: SceneFormat) {
+fn overrides_at(depth: u8, value: &mut Value, format: SceneFormat) {
     let Value::Record(record) = value else { return };
     match depth.checked_sub(1) {
-        Some(rest) => record.iter_mut().for_each(|(_, inner)| components_at(rest, inner, format)),
-        None => components(record, format),
+        Some(rest) => record.iter_mut().for_each(|(_, inner)| overrides_at(rest, inner, format)),
+        None => components(record, format, true),
     }
 }
 
-fn components(traits: &mut Record, format: SceneFormat) {
+fn components(traits: &mut Record, format: SceneFormat, are_overrides: bool) {
     if format.predates(9) {
         for name in ONCE_HAD_IS_ACTIVE {
             if let Some(fields) = fields_mut(traits, name)
@@ -62,9 +63,16 @@ fn components(traits: &mut Record, format: SceneFormat) {
     if format.predates(13)
         && let Some(z) = fields_mut(traits, "UIAnchor").and_then(|anchor| anchor.remove("zIndex"))
         && z.as_f64().is_some_and(|z| z != 0.0)
-        && let Some(element) = fields_mut(traits, "UIElement")
     {
-        element.insert("zIndex", z);
+        // An override leaves out the `UIElement` that its member has from the prefab.
+        if are_overrides && traits.get("UIElement").is_none() {
+            traits.insert("UIElement", Record::new());
+        }
+        // With nowhere to go it stays, and warns as an unknown field.
+        let home = if fields_mut(traits, "UIElement").is_some() { "UIElement" } else { "UIAnchor" };
+        if let Some(fields) = fields_mut(traits, home) {
+            fields.insert("zIndex", z);
+        }
     }
     if let Some(frame) = fields_mut(traits, "CameraFrame") {
         frame.remove("showGizmo");

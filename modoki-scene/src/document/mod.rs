@@ -14,7 +14,7 @@ use modoki_ecs::{Guid, Record};
 
 pub(crate) use self::entry::{Address, Entry, Id, Instance, MemberEdit, Parent, dotted};
 pub(crate) use self::identity::{free_local_id, stand_in};
-use crate::collections::HashMap;
+use crate::collections::{HashMap, HashSet};
 use crate::{Finding, SceneFormat};
 
 /// The most entities that a scene may have, counting the members of its prefab instances.
@@ -22,6 +22,9 @@ pub const MAX_ENTITIES: usize = 2_000_000;
 
 /// The most prefabs that may be nested, each inside the last.
 pub const MAX_NESTING: usize = 32;
+
+/// The key that keeps what the original ignores in an instance's `traits`.
+pub(crate) const IGNORED_TRAITS: &str = "traits (ignored)";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -44,6 +47,8 @@ pub(crate) struct Document {
     sort_orders: Vec<f64>,
     /// What reading had to put right. Every other finding follows from the entries.
     pub(crate) repairs: Vec<Finding>,
+    /// The ids that the file gives to more than one entry.
+    pub(crate) repeated_ids: HashSet<Id>,
     /// Its lights still have the rotations of the original's version 9.
     pub(crate) has_old_aim: bool,
 }
@@ -59,7 +64,17 @@ impl Document {
             index: HashMap::default(),
             sort_orders: Vec::new(),
             repairs: Vec::new(),
+            repeated_ids: HashSet::default(),
             has_old_aim: false,
+        }
+    }
+
+    /// One of the same file, with no entries.
+    pub(crate) fn emptied(&self) -> Self {
+        Self {
+            keys: self.keys.clone(),
+            format: self.format,
+            ..Self::new(self.kind, self.path.clone())
         }
     }
 

@@ -14,18 +14,19 @@ use crate::attributes::ATTRIBUTES;
 use crate::{Finding, MAX_ENTITIES, SceneFormat};
 
 impl Document {
-    /// With no `expected` kind, the content tells.
+    /// With no `expected` kind, the content tells. A scene with no `id` runs under `stand_in`.
     pub(crate) fn parse(
         path: &Path,
         bytes: &[u8],
         expected: Option<Kind>,
+        stand_in: Option<Guid>,
     ) -> Result<Self, FileError> {
         let streamed = parse_json::<Streamed>(path, bytes).ok();
         let read = match streamed.and_then(|streamed| streamed.confirmed(expected)) {
             Some(read) => Ok(read),
             None => read_whole(parse_json(path, bytes)?, expected),
         };
-        read.and_then(|(keys, reader)| reader.finish(path, keys))
+        read.and_then(|(keys, reader)| reader.finish(path, keys, stand_in))
             .map_err(|message| FileError::content(path, message))
     }
 }
@@ -127,12 +128,17 @@ impl Reader {
     }
 
     /// `keys` are those of the file's top level.
-    fn finish(self, path: &Path, mut keys: Record) -> Result<Document, String> {
+    fn finish(
+        self,
+        path: &Path,
+        mut keys: Record,
+        stand_in: Option<Guid>,
+    ) -> Result<Document, String> {
         let Self { mut document, identities, refusal, .. } = self;
         refusal.map_or(Ok(()), Err)?;
         keys.remove(if document.format.is_native() { "formatVersion" } else { "version" });
         (document.path, document.keys) = (path.to_owned(), keys);
-        identities.settle(&mut document);
+        identities.settle(&mut document, stand_in);
         if document.kind == Kind::Prefab {
             choose_root(&mut document)?;
         }
@@ -157,7 +163,10 @@ impl Reader {
         let number = keys.get("id").and_then(Value::as_integer).filter(|_| kind == Kind::Scene);
         let added = read_instance::take(&mut keys, &mut entry, number, (kind, format));
         if let Some(number) = number {
-            keys.remove("id");
+            // In our files it is the author's own, unless a `parentId` turns out to use it.
+            if !format.is_native() {
+                keys.remove("id");
+            }
             self.identities.numbers.push((number, at));
         }
         (entry.keys, entry.position) = (keys, Some(position));

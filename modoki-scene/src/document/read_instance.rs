@@ -2,8 +2,9 @@
 
 use modoki_ecs::{Record, Value};
 
-use super::{Address, Entry, Instance, Kind, MAX_NESTING};
-use crate::attributes::ATTRIBUTES;
+use super::record::record_at;
+use super::{Address, Entry, IGNORED_TRAITS, Instance, Kind, MAX_NESTING};
+use crate::attributes::{ATTRIBUTES, is_default};
 use crate::{PrefabInstance, SceneFormat};
 
 const BOOKKEEPING: &str = PrefabInstance::NAME;
@@ -31,21 +32,7 @@ pub(super) fn take(
     drain(&mut entry.traits, BOOKKEEPING, |field, _| {
         matches!(field, "source" | "localId" | "rootInstanceId" | "parentLocalId")
     });
-    if format.predates(20) {
-        // The original ignores these on an instance, and we do not.
-        drain(&mut entry.traits, ATTRIBUTES, |field, _| {
-            matches!(field, "name" | "isActive" | "sortOrder" | "layer")
-        });
-    }
-    if kind == Kind::Prefab && !format.is_native() {
-        // Likewise all the components of a nested row. They may be somebody's work.
-        let mut ignored = entry.traits.clone();
-        ignored.remove(ATTRIBUTES);
-        entry.traits.retain(|name, _| name == ATTRIBUTES);
-        if !ignored.is_empty() {
-            keys.insert("traits (ignored)", ignored);
-        }
-    }
+    set_aside_ignored(keys, entry, (kind, format));
 
     let (mut instance, mut added) = (Instance { prefab, ..Instance::default() }, Vec::new());
     drain(keys, "overrides", |id, traits| take_override(&mut instance, &[], id, traits));
@@ -59,6 +46,37 @@ pub(super) fn take(
     instance.edits.retain(|_, edit| *edit != Default::default());
     entry.instance = Some(Box::new(instance));
     added
+}
+
+/// The original ignores some of an instance's `traits`, and we would not. They may be somebody's
+/// work, so they are kept where they have no effect.
+fn set_aside_ignored(keys: &mut Record, entry: &mut Entry, (kind, format): (Kind, SceneFormat)) {
+    let mut ignored = Record::new();
+    if format.predates(20) {
+        drain(&mut entry.traits, ATTRIBUTES, |field, value| {
+            let is_ignored = matches!(field, "name" | "isActive" | "sortOrder");
+            if is_ignored && !is_default(field, value) {
+                match keys.get("name") {
+                    None if field == "name" => _ = keys.insert("name", value.clone()),
+                    Some(label) if field == "name" && label == value => {}
+                    _ => {
+                        _ = record_at(&mut ignored, ATTRIBUTES)
+                            .insert(field.to_owned(), value.clone())
+                    }
+                }
+            }
+            is_ignored || field == "layer"
+        });
+    }
+    if kind == Kind::Prefab && !format.is_native() {
+        for (name, fields) in entry.traits.iter().filter(|(name, _)| *name != ATTRIBUTES) {
+            ignored.insert(name.to_owned(), fields.clone());
+        }
+        entry.traits.retain(|name, _| name == ATTRIBUTES);
+    }
+    if !ignored.is_empty() {
+        keys.insert(IGNORED_TRAITS, ignored);
+    }
 }
 
 /// Older files mark an instance's root only by a `PrefabInstance` that names the entry itself.

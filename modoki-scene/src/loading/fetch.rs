@@ -25,7 +25,7 @@ impl AssetLoader for SceneFiles {
 
     async fn load(&self, context: &mut LoadContext) -> Result<Scene, LoadError> {
         let bytes = context.read().await?;
-        Ok(Scene::parse(context.place(), &bytes)?)
+        Ok(Scene::parse_as(context.place(), &bytes, context.reference::<Scene>().guid())?)
     }
 }
 

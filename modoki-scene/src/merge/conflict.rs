@@ -12,6 +12,19 @@ pub struct Merged<T> {
     pub result: T,
     /// Empty if the merge is clean.
     pub conflicts: Vec<Conflict>,
+    /// The different entries that both sides added with one id. They are no conflicts, but other
+    /// files do not follow theirs to its new id.
+    pub separated: Vec<Conflict>,
+}
+
+impl<T> Merged<T> {
+    pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Merged<U> {
+        Merged {
+            result: convert(self.result),
+            conflicts: self.conflicts,
+            separated: self.separated,
+        }
+    }
 }
 
 /// Two changes that cannot both hold. `Display` gives all of it on one line.
@@ -40,8 +53,11 @@ pub enum ConflictKind {
     Removed,
     /// The two sides' new parents form a cycle. The result has our parent.
     Cycle,
-    /// Each side added a different row with one `localId`. The result has both, theirs with a new id.
+    /// Each side added a different entry with one id. The result has both, theirs with a new id.
     SameId,
+    /// Both changed an entry that has no id of its own, and which entry it has become is a guess.
+    /// The result has both changes on one entry.
+    Unsure,
 }
 
 impl fmt::Display for Conflict {
@@ -59,6 +75,7 @@ impl fmt::Display for Conflict {
             ConflictKind::Removed => "it is kept",
             ConflictKind::Cycle => "theirs would make a cycle, so ours is kept",
             ConflictKind::SameId => "both were added with one id, so theirs is kept under another",
+            ConflictKind::Unsure => "it has no id of its own, so see that both meant one entity",
         };
         write!(f, "ours {ours}, theirs {theirs}; {outcome}")
     }

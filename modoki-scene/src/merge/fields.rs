@@ -46,7 +46,6 @@ impl FieldMerger<'_> {
         let blank = Entry::new(ours.id);
         let sides = Sides { base: base.unwrap_or(&blank), ours, theirs };
         let site = Site { entry: Some(ours), member: &[], path: "" };
-        // A side that has been saved in our format says its order with sort orders alone.
         let place = ours.place.filter(|_| theirs.place.is_some());
         if let Some(Same(whole)) = sides.map(Same).pick() {
             return Entry { place, position: ours.position, ..whole.clone() };
@@ -234,6 +233,17 @@ impl FieldMerger<'_> {
 /// Compares entries by what they say, and not by where they were in their files.
 #[derive(Clone, Copy)]
 pub(super) struct Same<'a>(pub(super) &'a Entry);
+
+impl Same<'_> {
+    /// Its components and overrides, as a key to group by.
+    pub(super) fn content(self) -> String {
+        let sets = self.0.trait_sets().flat_map(|(member, traits)| {
+            traits.iter().map(move |(name, fields)| format!("{member:?}{name}{fields}"))
+        });
+        let prefab = self.0.instance.as_ref().and_then(|it| it.prefab).map(|it| it.to_string());
+        sets.chain(prefab).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
 
 impl PartialEq for Same<'_> {
     fn eq(&self, other: &Self) -> bool {

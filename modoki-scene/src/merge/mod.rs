@@ -3,20 +3,26 @@
 mod conflict;
 mod fields;
 mod identity;
+mod matching;
 mod members;
+mod order;
+mod renaming;
+mod spellings;
 mod structure;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use modoki_assets::{FileError, read_file};
+use modoki_ecs::Guid;
 
 pub use self::conflict::{Conflict, ConflictKind, Merged};
 use self::fields::FieldMerger;
+use self::spellings::MemberParents;
 use crate::document::{Document, Id, Kind};
 use crate::expand::Expansion;
 use crate::save::{refuse_if_read_only, respell_entry, with_lights_migrated};
-use crate::{Context, Prefab, Scene, SceneFormat, has_comments};
+use crate::{Context, Finding, Prefab, Prefabs, Scene, SceneFormat, has_comments, repeated_key};
 
 /// Something of each of the three versions.
 #[derive(Clone, Copy)]
@@ -26,7 +32,17 @@ struct Sides<T> {
     theirs: T,
 }
 
+impl<T, E> Sides<Result<T, E>> {
+    fn transpose(self) -> Result<Sides<T>, E> {
+        Ok(Sides { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+    }
+}
+
 impl<T> Sides<T> {
+    fn as_ref(&self) -> Sides<&T> {
+        Sides { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+    }
+
     fn map<U>(self, mut each: impl FnMut(T) -> U) -> Sides<U> {
         Sides { base: each(self.base), ours: each(self.ours), theirs: each(self.theirs) }
     }
@@ -55,9 +71,8 @@ impl Scene {
         theirs: &Self,
         context: Context<'_>,
     ) -> Result<Merged<Self>, FileError> {
-        let (document, conflicts) =
-            merge(Sides { base, ours, theirs }.map(Self::document), context)?;
-        Ok(Merged { result: Self::from_document(document), conflicts })
+        Ok(merge(Sides { base, ours, theirs }.map(Self::document), context)?
+            .map(Self::from_document))
     }
 }
 
@@ -72,75 +87,79 @@ impl Prefab {
         theirs: &Self,
         context: Context<'_>,
     ) -> Result<Merged<Self>, FileError> {
-        let (document, conflicts) =
-            merge(Sides { base, ours, theirs }.map(Self::document), context)?;
-        Ok(Merged { result: Self::new(document), conflicts })
+        Ok(merge(Sides { base, ours, theirs }.map(Self::document), context)?.map(Self::new))
     }
 }
 
-/// Merges three scene files or three prefab files, whatever they are named, and returns the
-/// canonical bytes of the result. `base` may be empty, as when both sides have added the file.
+/// Merges the base, our and their version of a scene file or a prefab file, and returns the
+/// canonical bytes of the result. The base may be empty, as when both sides have added the file.
+///
+/// All three are read as the file `name`, with `stand_in` as in [`Scene::parse_as`].
 ///
 /// # Errors
-/// If a file cannot load, is of another kind than `ours`, or has comments that would be lost.
+/// If a file cannot load, is of another kind than ours, or has comments or repeated keys that would
+/// be lost. The error has the path of that version.
 pub fn merge_files(
-    base: &Path,
-    ours: &Path,
-    theirs: &Path,
+    [base, ours, theirs]: [&Path; 3],
+    name: &Path,
+    stand_in: Option<Guid>,
     context: Context<'_>,
 ) -> Result<Merged<Vec<u8>>, FileError> {
-    let read = |path: &Path, kind| {
+    let at = |path: &Path, error| FileError::content(path, Finding::from(&error).problem);
+    let read = |path: &Path| {
         let bytes = read_file(path)?;
-        let document = Document::parse(path, &bytes, kind)?;
-        match has_comments(&bytes) {
-            true => Err(FileError::content(
-                path,
-                "it has comments, which a merge would lose; merge it as text",
-            )),
-            false => Ok(document),
+        let document = Document::parse(name, &bytes, None, stand_in).map_err(|it| at(path, it))?;
+        refuse_if_read_only(&document).map_err(|it| at(path, it))?;
+        let comments = has_comments(&bytes).then(|| "it has comments".to_owned());
+        match comments.or_else(|| repeated_key(&bytes)) {
+            Some(problem) => Err(FileError::content(path, problem)),
+            None => Ok(document),
         }
     };
-    let our_document = read(ours, None)?;
-    let their_document = read(theirs, None)?;
+    let (our_document, their_document) = (read(ours)?, read(theirs)?);
     let kind = our_document.kind;
     if their_document.kind != kind {
         let problem =
             format!("it is a {}, and ours is a {}", their_document.kind.name(), kind.name());
         return Err(FileError::content(theirs, problem));
     }
-    let base_document = match read_file(base)? {
-        bytes if bytes.trim_ascii().is_empty() => Document::new(kind, base.to_owned()),
-        bytes => Document::parse(base, &bytes, Some(kind))?,
+    let bytes = read_file(base)?;
+    let has_base = !bytes.trim_ascii().is_empty();
+    let base_document = match has_base {
+        true => Document::parse(name, &bytes, Some(kind), stand_in).map_err(|it| at(base, it))?,
+        false => Document::new(kind, name.to_owned()),
     };
     let sides = Sides { base: &base_document, ours: &our_document, theirs: &their_document };
-    let (document, conflicts) = merge(sides, context)?;
+    let Merged { result, mut conflicts, mut separated } = merge(sides, context)?;
+    if !has_base {
+        // They may as well be two versions of one entity, in two copies of one file.
+        conflicts.append(&mut separated);
+    }
     let result = match kind {
-        Kind::Scene => Scene::from_document(document).to_bytes(context)?,
-        Kind::Prefab => Prefab::new(document).to_bytes(context)?,
+        Kind::Scene => Scene::from_document(result).to_bytes(context)?,
+        Kind::Prefab => Prefab::new(result).to_bytes(context)?,
     };
-    Ok(Merged { result, conflicts })
+    Ok(Merged { result, conflicts, separated })
 }
 
-fn merge(
-    sides: Sides<&Document>,
-    context: Context<'_>,
-) -> Result<(Document, Vec<Conflict>), FileError> {
+fn merge(sides: Sides<&Document>, context: Context<'_>) -> Result<Merged<Document>, FileError> {
     refuse_if_read_only(sides.ours)?;
     refuse_if_read_only(sides.theirs)?;
-    let Sides { base, ours, theirs } = sides.map(|document| comparable(document, context));
-    let (base, mut ours, mut theirs) = (base?, ours?, theirs?);
-    let mut conflicts = Vec::new();
-    identity::match_unidentified(&base, &mut ours, "ours");
-    identity::match_unidentified(&base, &mut theirs, "theirs");
-    identity::separate_new_rows(&base, &ours, &mut theirs, &mut conflicts);
-    let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
+    let mut sides = sides.map(|document| comparable(document, context)).transpose()?;
+    let (prefabs, mut conflicts) = (context.prefabs, Vec::new());
+    identity::align(&mut sides, prefabs, &mut conflicts)?;
+    let separated = identity::separate_additions(&mut sides, prefabs)?;
+    let member_parents = MemberParents::resolve(&mut sides, prefabs)?;
+    order::agree(&mut sides, prefabs, &mut conflicts)?;
+    spellings::gather_overrides(&mut sides, prefabs)?;
+    let sides @ Sides { ours, theirs, .. } = sides.as_ref();
 
     let mut merger = FieldMerger { registry: context.registry, conflicts };
     let mut result = Document::new(ours.kind, ours.path.clone());
     (result.keys, result.format) =
         (merger.file_keys(sides.map(|it| &it.keys)), SceneFormat::CURRENT);
     let ids: BTreeSet<Id> =
-        [&ours, &theirs].iter().flat_map(|it| it.entries()).map(|it| it.id).collect();
+        [ours, theirs].iter().flat_map(|it| it.entries()).map(|it| it.id).collect();
     let root = structure::root(sides);
     for id in root.into_iter().chain(ids.into_iter().filter(|&id| Some(id) != root)) {
         let entries = sides.map(|document| document.get(id));
@@ -156,7 +175,23 @@ fn merge(
     structure::keep_what_is_needed(sides, &mut result, &mut conflicts);
     members::keep_what_is_needed(sides, &mut result, context.prefabs, &mut conflicts);
     structure::break_cycles(sides, &mut result, &mut conflicts);
-    Ok((result, conflicts))
+    member_parents.restore(&mut result);
+    Ok(Merged { result, conflicts, separated })
+}
+
+/// Looks at a scene or a prefab with its instances unfolded.
+fn expanded<T>(
+    document: &Document,
+    prefabs: &Prefabs,
+    look: impl FnOnce(&Expansion<'_>) -> T,
+) -> Result<T, FileError> {
+    // The empty base of a prefab has no root to unfold.
+    let empty = Document::new(Kind::Scene, document.path.clone());
+    Ok(match document.kind {
+        _ if document.entries().is_empty() => look(&Expansion::of_scene(&empty, prefabs)?),
+        Kind::Scene => look(&Expansion::of_scene(document, prefabs)?),
+        Kind::Prefab => look(&Prefab::new(document.clone()).expand(prefabs)?),
+    })
 }
 
 /// In one spelling, so that only a change of meaning counts as a change.

@@ -42,7 +42,7 @@ pub(super) fn keep_what_is_needed(
         let mut needed = Vec::new();
         for (at, entry) in entries.iter().enumerate() {
             let base = sides.base.get(entry.id);
-            if let Some(base) = base.filter(|base| is_removed[at] && is_changed(base, entry)) {
+            if let Some(base) = base.filter(|base| is_removed[at] && Same(base) != Same(entry)) {
                 report(entry, "", summary(base, entry));
                 needed.push(at);
             }
@@ -78,19 +78,6 @@ pub(super) fn keep_what_is_needed(
             }
         }
     }
-}
-
-/// Saving a file of the original renumbers siblings, which is no reason to keep one.
-fn is_changed(base: &Entry, kept: &Entry) -> bool {
-    if base.place.is_none() || kept.place.is_some() {
-        return Same(base) != Same(kept);
-    }
-    let [base, kept] = [base, kept].map(|entry| {
-        let mut copy = entry.clone();
-        copy.attributes_mut().remove("sortOrder");
-        copy
-    });
-    Same(&base) != Same(&kept)
 }
 
 /// Gives our parent back to each entry that theirs puts in a cycle, until only cycles that were in

@@ -45,7 +45,7 @@ impl Prefab {
     /// # Errors
     /// If it is not JSON, has no rows or too many, or has a newer `formatVersion`.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, FileError> {
-        Document::parse(path.as_ref(), bytes, Some(Kind::Prefab)).map(Self::new)
+        Document::parse(path.as_ref(), bytes, Some(Kind::Prefab), None).map(Self::new)
     }
 
     /// The name that it was read under.

@@ -27,9 +27,10 @@ pub(crate) fn settled(expansion: &Expansion<'_>) -> Document {
         while let Some(tie) = ties.next() {
             let own: Vec<usize> =
                 tie.iter().copied().filter(|&it| expansion.is_entry(it)).collect();
-            if own.is_sorted_by_key(|&node| expansion.entry_of(node).id) {
-                continue;
-            }
+            // Those that their ids already put in order keep their numbers.
+            let id = |node: usize| expansion.entry_of(node).id;
+            let Some(last) = own.windows(2).position(|it| id(it[0]) > id(it[1])) else { continue };
+            let own = &own[last..];
             let first = sort_order(tie[0]);
             let room = ties.peek().map_or(f64::INFINITY, |next| sort_order(next[0]) - first);
             // Halving keeps the numbers short.

@@ -120,3 +120,10 @@ fn an_entity_with_endless_faults_does_not_hide_the_next() {
         &["the rest of it is not checked", "entities[1]: unknown key `odd`"],
     );
 }
+
+#[test]
+fn a_label_that_differs_from_the_name_warns() {
+    let mut entities = [entry("Old", 1, 0), entry("Same", 2, 0)];
+    (entities[0]["name"], entities[1]["name"]) = ("Renamed".into(), "Same".into());
+    assert_says(&carts().findings(&scene(json!(entities))), &["`name` is \"Renamed\", but"]);
+}

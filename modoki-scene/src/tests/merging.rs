@@ -191,10 +191,8 @@ fn two_rows_that_were_given_one_id_are_both_kept() {
     );
     let mut project = Project::with(&[]);
     let merged = Prefab::merge(&base, &ours, &theirs, project.context()).unwrap();
-    assert_eq!(
-        merged.conflicts.iter().map(|it| it.kind).collect::<Vec<_>>(),
-        [ConflictKind::SameId]
-    );
+    let kinds: Vec<_> = merged.separated.iter().map(|it| it.kind).collect();
+    assert_eq!((merged.conflicts, kinds), (vec![], vec![ConflictKind::SameId]));
     project.add(merged.result);
     let world = project.spawn(&scene(json!([instance(9, 1, json!({}))])));
     assert_eq!(outline(&world), ["/Root", "Root/Lamp", "Root/Bell", "Bell/Clapper"]);

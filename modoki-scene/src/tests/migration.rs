@@ -89,3 +89,28 @@ fn a_light_that_is_aimed_alike_is_left_as_written_but_loses_an_ignored_target() 
     );
     assert_eq!(migrated(10, &entry, "traits"), entry["traits"]);
 }
+
+#[test]
+fn an_anchors_z_index_is_moved_in_an_override_and_kept_where_it_cannot_be() {
+    let traits = json!({ "UIAnchor": { "zIndex": 5 } });
+    assert_eq!(
+        migrated(12, &json!({ "prefab": guid(1), "overrides": { "2": traits } }), "overrides"),
+        json!({ "2": { "UIAnchor": {}, "UIElement": { "zIndex": 5 } } })
+    );
+    assert_eq!(migrated(12, &json!({ "traits": traits }), "traits"), traits);
+}
+
+#[test]
+fn what_the_original_ignores_on_an_instance_is_kept_with_no_effect() {
+    let attributes = json!({ "name": "Shop", "isActive": false, "sortOrder": 4 });
+    let shop = instance(2, WHEEL, json!({ "traits": { "EntityAttributes": attributes } }));
+    let (project, scene) = (carts(), parse(&json!({ "version": 14, "entities": [shop] })).unwrap());
+    let saved = &project.json(&scene)["entities"][0];
+    assert_eq!(
+        (&saved["name"], &saved["traits (ignored)"]["EntityAttributes"]),
+        (&json!("Shop"), &json!({ "isActive": false, "sortOrder": 4 }))
+    );
+    assert_says(&project.findings(&scene), &["ignores {\"EntityAttributes\""]);
+    let world = project.spawn(&project.reloaded(&scene));
+    assert!(world.is_active(world.find_by_name("Wheel").unwrap()));
+}

@@ -4,6 +4,7 @@ mod fuzz;
 mod hierarchy;
 mod loading;
 mod merging;
+mod merging_identity;
 mod migration;
 mod prefabs;
 mod promoting;

@@ -239,3 +239,13 @@ fn an_instances_bookkeeping_is_not_saved() {
         assert_eq!(carts().json(&scene)["entities"], json!([instance(1, CART, json!({}))]));
     }
 }
+
+#[test]
+fn a_numeric_id_is_kept_unless_a_parent_id_uses_it() {
+    let child = json!({ "id": 8, "traits": { "EntityAttributes": { "parentId": 7 } } });
+    let saved = carts().json(&scene(json!([{ "id": 7 }, child])));
+    assert_eq!(
+        (&saved["entities"][0]["id"], &saved["entities"][1]["id"]),
+        (&Json::Null, &json!(8))
+    );
+}

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use modoki_assets::{AssetSource, EntryKind, FileError, read_json};
-use modoki_scene::{Context, Finding, Prefab, Scene, Severity};
+use modoki_assets::{AssetSource, EntryKind, FileError, parse_json, read_file};
+use modoki_scene::{Context, Finding, Prefab, Severity, repeated_key};
 use serde::de::IgnoredAny;
 use serde_json::{Value as Json, json};
 
@@ -67,12 +67,17 @@ fn check_all(documents: &Documents) -> (usize, Vec<Finding>) {
 
 fn check(file: &File<'_>, context: Context<'_>) -> Result<Vec<Finding>, FileError> {
     let is_json = file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-    Ok(match file.kind {
-        EntryKind::Scene => Scene::read(&file.path)?.check(context),
-        EntryKind::Prefab => Prefab::read(&file.path)?.check(context),
-        _ if is_json => read_json::<IgnoredAny>(&file.path).map(|_| Vec::new())?,
-        _ => Vec::new(),
-    })
+    if !is_json && !matches!(file.kind, EntryKind::Scene | EntryKind::Prefab) {
+        return Ok(Vec::new());
+    }
+    let bytes = read_file(&file.path)?;
+    let findings = match file.kind {
+        EntryKind::Scene => file.scene(&bytes)?.check(context),
+        EntryKind::Prefab => Prefab::parse(&file.path, &bytes)?.check(context),
+        _ => parse_json::<IgnoredAny>(&file.path, &bytes).map(|_| Vec::new())?,
+    };
+    let repeated = repeated_key(&bytes).map(|it| Finding::warning(&file.path, it, "join the two"));
+    Ok(repeated.into_iter().chain(findings).collect())
 }
 
 fn check_project(documents: &Documents) -> Vec<Finding> {

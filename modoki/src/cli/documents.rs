@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, value_parser};
-use modoki_assets::{AssetSource, Entry, EntryKind, FolderSource, Manifest};
+use modoki_assets::{AssetSource, Entry, EntryKind, FileError, FolderSource, Manifest};
 use modoki_ecs::Registry;
 use modoki_frame::App;
-use modoki_scene::{Context, Prefabs, ScenePlugin};
+use modoki_scene::{Context, Prefabs, Scene, ScenePlugin};
 use modoki_tasks::Pool;
 
 use crate::launch::Launch;
@@ -31,6 +31,13 @@ pub(super) struct File<'a> {
     pub(super) kind: EntryKind,
     /// Unless it is outside the assets folder.
     pub(super) entry: Option<&'a Entry>,
+}
+
+impl File<'_> {
+    /// With the GUIDs that a run gives its entities.
+    pub(super) fn scene(&self, bytes: &[u8]) -> Result<Scene, FileError> {
+        Scene::parse_as(&self.path, bytes, self.entry.map(Entry::guid))
+    }
 }
 
 pub(super) fn path_argument(is_required: bool) -> Arg {
@@ -81,6 +88,10 @@ impl Documents {
         self.part.is_none()
     }
 
+    pub(super) fn is_one_file(&self) -> bool {
+        self.part.as_ref().is_some_and(|path| path.is_file())
+    }
+
     /// In order of path. A texture comes once for each of its sprites too.
     pub(super) fn files(&self) -> Vec<File<'_>> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -101,8 +112,8 @@ impl Documents {
             let by_name =
                 || EntryKind::of_path(&path.file_name().unwrap_or_default().to_string_lossy());
             let kind = match entry.map_or_else(by_name, Entry::kind) {
-                // `modoki run` plays such a file too.
-                EntryKind::Data | EntryKind::Other => EntryKind::Scene,
+                // `modoki run` plays such a file too. One in the assets is the game's own data.
+                EntryKind::Data | EntryKind::Other if entry.is_none() => EntryKind::Scene,
                 kind => kind,
             };
             files.splice(..files.len().min(1), [File { path: path.clone(), kind, entry }]);

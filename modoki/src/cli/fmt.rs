@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use modoki_assets::{Entry, EntryKind, FileError, GuidStatus, read_file, write_atomically};
 use modoki_ecs::{Guid, Value};
-use modoki_scene::{Context, Prefab, Scene, has_comments};
+use modoki_scene::{Context, Prefab, Scene, has_comments, repeated_key};
 
 use super::documents::{Documents, File, counted, path_argument, say};
 use super::tell;
@@ -29,7 +29,7 @@ enum Outcome {
     Unchanged,
     /// What was done, or would be.
     Changed(&'static str),
-    LeftAlone(&'static str),
+    LeftAlone(String),
 }
 
 pub(super) fn run(game: Option<&Game>, matches: &ArgMatches) -> Result<ExitCode, Error> {
@@ -41,6 +41,11 @@ pub(super) fn run(game: Option<&Game>, matches: &ArgMatches) -> Result<ExitCode,
     for file in documents.files() {
         let outcome = match (file.kind, file.entry.zip(documents.assets.as_ref())) {
             (EntryKind::Scene | EntryKind::Prefab, _) => format(&file, documents.context(), writes),
+            (EntryKind::Data | EntryKind::Other, _) if documents.is_one_file() => {
+                let problem = "it is the game's own data, and no scene; a scene is named \
+                               `*.scene.json`, or is in a folder named `scenes`";
+                Err(FileError::content(&file.path, problem))
+            }
             (_, Some((entry, (source, _)))) if lacking.contains(&entry.guid()) => {
                 let stored = if writes { entry.store_guid(source) } else { Ok(()) };
                 stored.map(|()| {
@@ -83,13 +88,20 @@ fn format(file: &File<'_>, context: Context<'_>, writes: bool) -> Result<Outcome
         id_for(prefab.key("id")).into_iter().for_each(|id| prefab.set_id(id));
         (!prefab.is_read_only()).then(|| prefab.to_bytes(context))
     } else {
-        let mut scene = Scene::parse(&file.path, &old)?;
+        let mut scene = file.scene(&old)?;
         id_for(scene.key("id")).into_iter().for_each(|id| scene.set_id(id));
         (!scene.is_read_only()).then(|| scene.to_bytes(context))
     };
+    if let Some(problem) = repeated_key(&old) {
+        return Ok(Outcome::LeftAlone(problem));
+    }
     Ok(match new.transpose()? {
-        _ if has_comments(&old) => Outcome::LeftAlone("it has comments, which would be lost"),
-        None => Outcome::LeftAlone("it is read-only, having keys that are not supported yet"),
+        _ if has_comments(&old) => {
+            Outcome::LeftAlone("it has comments, which would be lost".into())
+        }
+        None => {
+            Outcome::LeftAlone("it is read-only, having keys that are not supported yet".into())
+        }
         Some(new) if new == old => Outcome::Unchanged,
         Some(_) if !writes => Outcome::Changed("would format"),
         Some(new) => write_atomically(&file.path, &new).map(|()| Outcome::Changed("formatted"))?,
