@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use modoki_gpu::TARGET_FORMAT;
 use modoki_paint::BlendMode;
-use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha};
+use wgpu::BlendFactor::{Dst, One, OneMinusDstAlpha, OneMinusSrc, OneMinusSrcAlpha};
 use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
 
 use crate::overlay::Quad;
@@ -27,7 +27,10 @@ const QUADS: &str = shader!("quads.wgsl");
 pub(crate) enum Blend {
     /// Also adds, when alpha is zero, so glows do not break a batch.
     Over,
+    /// Leaves alpha alone, so where the target is not opaque, `Under` must follow.
     Multiply,
+    /// Shows only where the target is transparent.
+    Under,
     Screen,
 }
 
@@ -46,6 +49,7 @@ impl Blend {
         let (src_factor, dst_factor) = match self {
             Self::Over => (One, OneMinusSrcAlpha),
             Self::Multiply => (Dst, OneMinusSrcAlpha),
+            Self::Under => (OneMinusDstAlpha, One),
             Self::Screen => (One, OneMinusSrc),
         };
         let color =
@@ -53,7 +57,10 @@ impl Blend {
         wgpu::ColorTargetState {
             format: TARGET_FORMAT,
             blend: Some(wgpu::BlendState { color, alpha: wgpu::BlendComponent::OVER }),
-            write_mask: wgpu::ColorWrites::ALL,
+            write_mask: match self {
+                Self::Multiply => wgpu::ColorWrites::COLOR,
+                _ => wgpu::ColorWrites::ALL,
+            },
         }
     }
 }
@@ -64,7 +71,7 @@ pub(crate) struct Pipelines {
     /// For the glyph atlas, and for an image.
     pub texture_layout: wgpu::BindGroupLayout,
     /// By [`Blend`].
-    sprites: [OnceCell<wgpu::RenderPipeline>; 3],
+    sprites: [OnceCell<wgpu::RenderPipeline>; 4],
     paths: OnceCell<wgpu::RenderPipeline>,
     quads: OnceCell<wgpu::RenderPipeline>,
 }

@@ -156,7 +156,8 @@ impl Renderer2D {
         frame.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    fn record(&self, draw: &Draw, pass: &mut wgpu::RenderPass<'_>) {
+    /// Returns the number of draw calls.
+    fn record(&self, draw: &Draw, is_in_group: bool, pass: &mut wgpu::RenderPass<'_>) -> u32 {
         let entities = self.scene.batches.instances.buffer();
         let (pipeline, instances, picture) = match &draw.source {
             Source::Scene(Geometry::Sprites(blend, image)) => {
@@ -170,7 +171,7 @@ impl Renderer2D {
                 (self.pipelines.sprites(Blend::Over), self.plan.lines.buffer(), None)
             }
         };
-        let Some(instances) = instances else { return };
+        let Some(instances) = instances else { return 0 };
         let picture = match picture {
             Some(Picture::Image(id)) => self.images.texture(id),
             Some(Picture::Group(depth)) => &self.group_textures[depth],
@@ -190,6 +191,14 @@ impl Renderer2D {
         } else {
             pass.draw(0..4, draw.instances.clone());
         }
+        if is_in_group
+            && matches!(draw.source, Source::Scene(Geometry::Sprites(Blend::Multiply, _)))
+        {
+            pass.set_pipeline(self.pipelines.sprites(Blend::Under));
+            pass.draw(0..4, draw.instances.clone());
+            return 2;
+        }
+        1
     }
 }
 
@@ -219,9 +228,9 @@ impl Layer for Renderer2D {
         for (pass, draws) in
             self.plan.passes().filter(|(pass, draws)| pass.clears || !draws.is_empty())
         {
-            let mut pass = self.begin_pass(pass, frame);
-            draws.iter().for_each(|draw| self.record(draw, &mut pass));
-            frame.stats.draw_calls += draws.len() as u32;
+            let (is_in_group, mut pass) = (pass.group.is_some(), self.begin_pass(pass, frame));
+            frame.stats.draw_calls +=
+                draws.iter().map(|draw| self.record(draw, is_in_group, &mut pass)).sum::<u32>();
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use modoki_ecs::{Entity, Record, Res, ResMut, SystemResult, Value, World};
 use modoki_frame::{Action, Actions, NameError, NamedValues};
 
-use crate::binding::Bindings;
+use crate::binding::{Bindings, parse_number, with_text};
 use crate::list::Row;
 use crate::{Reaction, ReactionKind, Ui, UiAction, UiElement, UiEvent};
 
@@ -47,13 +47,13 @@ fn keep_value(world: &mut World, entity: Entity, value: &Value) {
     };
     let (name, is_typed) = (name.to_owned(), value.as_str().is_some());
     let value = match (value.as_str(), old.as_f64()) {
-        (Some(typed), Some(_)) => match crate::binding::parse_number(typed) {
+        (Some(typed), Some(_)) => match parse_number(typed) {
             Some(number) => number.into(),
             None => return,
         },
         _ => value.clone(),
     };
-    match world.set_value(&name, value) {
+    match write_suitably(value, |value| world.set_value(&name, value)) {
         // A read source leaves the writing to an action.
         Ok(()) | Err(NameError::ReadOnly { .. }) => {}
         // The player may be halfway to something that fits.
@@ -62,6 +62,17 @@ fn keep_value(world: &mut World, entity: Entity, value: &Value) {
             world.warn(format!("{}: UIBinding.inputBinding: {error}", world.describe(entity)));
         }
     }
+}
+
+/// If the value is refused, tries a number as text, or a text as a number.
+fn write_suitably<E>(value: Value, mut write: impl FnMut(Value) -> Result<(), E>) -> Result<(), E> {
+    write(value.clone()).or_else(|refusal| {
+        let other = match value.as_str() {
+            Some(text) => parse_number(text).map(Value::from),
+            None => value.as_f64().map(|_| with_text(&value, |text| text.into())),
+        };
+        other.and_then(|other| write(other).ok()).ok_or(refusal)
+    })
 }
 
 /// A `set` becomes an action too, which keeps it in order among the calls.
@@ -117,7 +128,8 @@ pub(crate) fn set_field(world: &mut World) -> SystemResult {
         world.warn(format!("action `{SET_FIELD}` needs a target"));
         return Ok(());
     };
-    if let Err(error) = world.write_field(target, &component, &property, action.payload) {
+    let write = |value| world.write_field(target, &component, &property, value);
+    if let Err(error) = write_suitably(action.payload, write) {
         let target = world.describe(target);
         world.warn(format!("{component}.{property} of {target} is not set: {error}"));
     }
@@ -127,7 +139,7 @@ pub(crate) fn set_field(world: &mut World) -> SystemResult {
 pub(crate) fn set_value(world: &mut World) -> SystemResult {
     let action = world.resource_or_default::<Action>().clone();
     let ValueName { name } = action.params_as()?;
-    if let Err(error) = world.set_value(&name, action.payload) {
+    if let Err(error) = write_suitably(action.payload, |value| world.set_value(&name, value)) {
         world.warn(format!("action `{}`: {error}", action.name));
     }
     Ok(())

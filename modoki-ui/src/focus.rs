@@ -128,13 +128,28 @@ impl<'a> Candidates<'a> {
         scored.min().map(|(.., index)| self.tree.entity(index))
     }
 
+    /// A plain text field has the scope of the focusable that is its closest relative.
+    fn scope_of_field(self, field: Entity) -> &'a str {
+        let under = |ancestor| {
+            let focusables = self.world.query::<(Entity, &UiFocusable)>().into_iter();
+            let placed = focusables.filter_map(|(entity, rules)| {
+                let mut line = std::iter::once(entity).chain(self.world.ancestors(entity));
+                Some((line.position(|it| it == ancestor)?, self.tree.index_of(entity)?, rules))
+            });
+            placed.min_by_key(|&(depth, index, _)| (depth, index)).map(|(.., it)| &*it.focus_scope)
+        };
+        self.world.ancestors(field).find_map(under).unwrap_or("")
+    }
+
     /// The next stop for Tab, which wraps around, and also visits plain text fields.
     pub(crate) fn after(self, from: Entity, backward: bool) -> Option<Entity> {
+        let is_plain = !self.world.has::<UiFocusable>(from);
+        let scope = if is_plain { self.scope_of_field(from) } else { self.scope };
         let stop = |entity| match self.world.has::<UiFocusable>(entity) {
             true => self.get(entity).map(|(index, rules)| (rules.focus_order, index)),
             false => (self.tree.usable(self.world, entity))
                 .filter(|&index| self.tree.nodes[index].field().is_some())
-                .filter(|_| self.scope.is_empty() || !self.world.has::<UiFocusable>(from))
+                .filter(|_| self.scope_of_field(entity) == scope)
                 .map(|index| (0, index)),
         };
         let stops = || self.tree.places.iter().filter_map(|place| stop(place.entity));

@@ -3,7 +3,7 @@ use modoki_paint::__private::{
     Clip, Content, DisplayItem, DisplayList, Fonts, Ink, Panel, RoundedRect, TextEffects,
     TextShadow, TextStroke, TextStyle,
 };
-use modoki_paint::{Canvas2D, FontStyle, FontWeight, Rect, ScaleMode, TextAlign};
+use modoki_paint::{BlendMode, Canvas2D, FontStyle, FontWeight, Rect, ScaleMode, TextAlign};
 
 use super::*;
 use crate::atlas::Atlas;
@@ -137,6 +137,20 @@ fn a_canvas_is_fitted_stacked_clipped_and_faded_in_place() {
         [(2, 10, WHITE), (9, 10, BLUE), (10, 0, BLUE), (11, 10, 0x800080), (26, 10, GREEN)];
     assert_pixels(&stage.frame(), &expected);
     assert_eq!(stage.compositor.stats().draw_calls, 4);
+
+    // In a group, multiplying darkens what is there, and shows as it is where nothing is.
+    stage.world().get_mut::<Renderable2D>(flood).unwrap().blend_mode = BlendMode::Multiply;
+    stage.restart();
+    stage.fill(panel(Rect::new(0.0, 0.0, 40.0, 20.0), 0.0, 0));
+    stage.paint(Content::BeginGroup, EVERYWHERE, 0.5);
+    stage.fill(panel(Rect::new(0.0, 0.0, 20.0, 20.0), 0.0, 0x80ffff));
+    stage.paint(
+        Content::Canvas { entity: canvas, rect },
+        EVERYWHERE.within(RoundedRect::new(rect, 0.0)),
+        1.0,
+    );
+    stage.paint(Content::EndGroup, EVERYWHERE, 1.0);
+    assert_pixels(&stage.frame(), &[(15, 10, 0x400000), (25, 10, 0x800000)]);
 }
 
 #[test]

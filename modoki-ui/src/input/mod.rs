@@ -31,8 +31,8 @@ pub(crate) fn intercept(world: &mut World) {
                 let mut handler = Handler { world, tree: &mut layout.tree, ui, tick, step };
                 handler.drop_lost_grips();
                 queue.intercept(|event| handler.takes(event));
+                handler.send_touch_controls(queue);
                 handler.end_tick();
-                ui.pointers.controls.send(queue);
                 ui.pointers.hover(&layout.tree, world, false);
                 *world.resource_or_default() = CursorCover(ui.blocks_pointer());
             });

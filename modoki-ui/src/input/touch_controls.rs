@@ -22,10 +22,6 @@ pub(super) struct TouchControls {
 }
 
 impl TouchControls {
-    pub(super) fn send(&mut self, queue: &mut InputQueue) {
-        self.unsent.drain(..).for_each(|event| queue.push(event));
-    }
-
     fn change_to(&mut self, buttons: BTreeSet<String>, axes: BTreeMap<String, f64>) {
         let toggled = self.buttons.symmetric_difference(&buttons);
         self.unsent.extend(toggled.map(|name| InputEvent::button(name, buttons.contains(name))));
@@ -38,6 +34,17 @@ impl TouchControls {
 }
 
 impl Handler<'_> {
+    /// A menu sees them first, as it does a pad's buttons.
+    pub(super) fn send_touch_controls(&mut self, queue: &mut InputQueue) {
+        let mut unsent = std::mem::take(&mut self.ui.pointers.controls.unsent);
+        for event in unsent.drain(..) {
+            if !self.keyboard_takes(&event) || event.is_release() {
+                queue.push(event);
+            }
+        }
+        self.ui.pointers.controls.unsent = unsent;
+    }
+
     pub(super) fn update_touch_controls(&mut self) {
         let (tree, pointers) = (&mut *self.tree, &mut self.ui.pointers);
         for index in pointers.controls.sticks.drain(..) {

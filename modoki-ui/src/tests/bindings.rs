@@ -208,3 +208,20 @@ fn bound_nodes_cost_nothing_until_their_own_value_changes() {
     ui.state().score = 5;
     assert_eq!(work(&mut ui), (before.0 + 1, before.1 + 1));
 }
+
+#[test]
+fn a_set_turns_a_number_into_text_and_back_as_the_field_needs() {
+    let mut ui = playable();
+    let target = ui.add(None, label(""));
+    for (property, value) in
+        [("text", modoki_ecs::Value::from(2.5)), ("opacity", "0.5".into()), ("opacity", "x".into())]
+    {
+        let set =
+            modoki_frame::Action::new("engine.setField").with_target(target).with_payload(value);
+        let set = set.with_param("component", "UIElement").with_param("property", property);
+        ui.world().resource_or_default::<modoki_frame::Actions>().raise(set);
+    }
+    let element = ui.wait(1).edit(target).clone();
+    assert_eq!((&*element.text, element.opacity), ("2.5", 0.5));
+    assert!(ui.warnings().ends_with(r#"expected a number, found "x""#), "{}", ui.warnings());
+}

@@ -90,3 +90,31 @@ fn a_scope_holds_the_focus_until_cancel_or_the_next_scene() {
     assert_eq!(ui.wait(1).ui().scope(), "intro");
     assert_eq!(ui.key(Key::Escape).ui().scope(), "");
 }
+
+#[test]
+fn tab_visits_the_plain_fields_of_a_dialog_and_none_behind_it() {
+    let mut ui = playable();
+    let field = || element().with_element_type(ElementType::Input);
+    let screen = ui.add(None, element());
+    let [_behind, dialog] = [field(), element()].map(|it| ui.add(screen, it));
+    let [user, row] = [field(), element()].map(|it| ui.add(dialog, it));
+    for (parent, scope) in [(screen, ""), (row, "ask")] {
+        let button = ui.button(parent, "button");
+        ui.with(button, UiFocusable::default().with_focus_scope(scope));
+    }
+    ui.ui().push_scope("ask");
+    let ok = ui.wait(1).ui().focused();
+    let stops = [(); 3].map(|()| ui.key(Key::Tab).ui().focused());
+    assert_eq!(stops, [Some(user), ok, Some(user)]);
+}
+
+#[test]
+fn an_on_screen_button_confirms_a_menu() {
+    let (mut ui, ..) = grid();
+    let pad = ui.add(None, sized(50.0, 50.0));
+    ui.with(pad, UiAnchor::default().with_anchor(Anchor::TopLeft).with_top(Length::px(200.0)));
+    ui.with(pad, UiTouchButton::default().with_button("confirm"));
+    ui.wait(1).point(10.0, 210.0).mouse(true);
+    assert!(!ui.input().held("confirm"));
+    assert_eq!(ui.mouse(false).heard(), "a");
+}
