@@ -123,7 +123,8 @@ impl Visitor<'_> for AddKey<'_> {
 
     #[inline]
     fn visit_str<E>(self, key: &str) -> Result<(), E> {
-        self.0.0.push((key.into(), Value::Null));
+        // `push` builds the entry on the stack, and reading that back stalls.
+        self.0.0.extend(std::iter::once_with(|| (key.into(), Value::Null)));
         Ok(())
     }
 }

@@ -219,8 +219,14 @@ impl Record {
 
     #[inline]
     fn position(&self, key: &str) -> Option<usize> {
-        self.0.iter().position(|(candidate, _)| candidate == key)
+        self.0.iter().position(|(candidate, _)| is_same_key(candidate, key))
     }
+}
+
+/// Keys are short and often equally long, and the last byte spares most of them a call to `memcmp`.
+#[inline(always)]
+fn is_same_key(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && a == b
 }
 
 /// Starts loading a record's keys and values, but not what those point to.
@@ -252,7 +258,8 @@ impl Record {
     pub(super) fn without_repeats(self) -> Self {
         /// Above this many keys, comparing each pair would let a file take quadratic time.
         const FEW: usize = 16;
-        let is_repeat = |at: usize| self.0[..at].iter().any(|(key, _)| *key == self.0[at].0);
+        let is_repeat =
+            |at: usize| self.0[..at].iter().any(|(key, _)| is_same_key(key, &self.0[at].0));
         if self.len() <= FEW && !(1..self.len()).any(is_repeat) { self } else { self.joined() }
     }
 
