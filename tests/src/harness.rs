@@ -161,3 +161,18 @@ fn ending_a_game_leaves_the_engine_as_it_was() {
     assert_eq!(parts(&app), before);
     assert_eq!(app.world().resource(), Some(&Some(Value::from(0))));
 }
+
+#[test]
+fn a_games_reset_hook_saves_a_failing_system() -> TestResult {
+    let project = Folder::for_forager();
+    let fragile = |diary: Res<Store<Diary>>| assert!(diary.berries < 1, "too full");
+    let game = game()
+        .project(project.path(""))
+        .setup(move |app| _ = app.add_system(Priority::GAME, fragile.named("fragile")))
+        .reset(|world, _| world.resource_or_default::<Store<Diary>>().berries = 0);
+    let mut test = Harness::builder(&game).allow_failures().start()?;
+    test.press("jump")?.step(20)?;
+    assert_eq!((test.journal("@failure").len(), test.value("berries")?), (1, 0.into()));
+    assert!(test.app().systems().any(|(name, _)| name == "fragile"));
+    Ok(())
+}
