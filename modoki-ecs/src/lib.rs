@@ -121,7 +121,7 @@ pub mod prelude {
 /// For the derives and Modoki's other crates. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::hierarchy::{child_ids, parent_id, reserve_identities};
+    pub use crate::hierarchy::{child_ids, parent_id, reserve_identities, restructured_ids};
     pub use crate::prefetch::prefetch;
     pub use crate::reflect::{
         Exact, Field, Schema, choice_from_value, prefetch_record, record_from_value,

@@ -72,7 +72,8 @@ impl PreviousPoses {
         }
         self.owners.resize(poses.owners.len(), None);
         self.matrices.resize(poses.owners.len(), DAffine3::IDENTITY);
-        for (at, owner) in poses.owners.iter().enumerate() {
+        for at in poses.stirred_since(since) {
+            let owner = poses.owners[at];
             if owner.moved_at > since || self.owners[at] != owner.entity {
                 (self.owners[at], self.matrices[at]) = (owner.entity, poses.matrices[at]);
             }
@@ -116,6 +117,19 @@ impl<'w> BlendedPoses<'w> {
             owner.moved_at > previous.version && previous.owners.get(at) == Some(&Some(entity))
         });
         Some(previous.map_or(*to, |previous| blend(&previous.matrices[at], to, self.fraction)))
+    }
+
+    /// The entities whose pose may differ from the one that they had at `last`. The cost follows
+    /// their number.
+    pub fn moved_since(&self, last: BlendStamp) -> impl Iterator<Item = Entity> + use<'w> {
+        let now = self.stamp();
+        // What was, or is, part of the way there has moved even if no tick has run.
+        let blended = [last, now].into_iter().filter_map(|stamp| stamp.blended_from);
+        let since = blended.map(|(version, _)| version).fold(last.version, u64::min);
+        self.current.filter(|_| last != now).into_iter().flat_map(move |poses| {
+            let owners = poses.stirred_since(since).map(|at| poses.owners[at]);
+            owners.filter(move |owner| owner.moved_at > since).filter_map(|owner| owner.entity)
+        })
     }
 
     /// Tells a renderer whether any pose differs from those of its last frame.

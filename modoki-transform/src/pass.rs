@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 use modoki_ecs::__private::{child_ids, parent_id, prefetch};
 use modoki_ecs::{Entity, EntityMap, Hierarchy, Warnings};
 
-use crate::cache::Owner;
+use crate::cache::{BLOCK, Owner};
 use crate::local::{LocalPose, Shape, is_same};
 use crate::poses::compose;
 use crate::{Transform, WorldPoses};
@@ -77,6 +77,7 @@ impl<'a> Pass<'a> {
     pub(crate) fn forget(&mut self, entity: Entity) {
         if self.poses.owner(entity).is_some() {
             self.poses.owners[entity.id() as usize].entity = None;
+            self.poses.blocks_moved_at[entity.id() as usize / BLOCK] = self.version;
             self.memory.states[entity.id() as usize] = State::Absent;
             self.moved = true;
             for child in self.hierarchy.children(entity) {
@@ -177,6 +178,7 @@ impl<'a> Pass<'a> {
         if at >= self.memory.states.len() {
             self.poses.owners.resize(at + 1, Owner::default());
             self.poses.matrices.resize(at + 1, DAffine3::IDENTITY);
+            self.poses.blocks_moved_at.resize(at / BLOCK + 1, 0);
             self.memory.locals.resize(at + 1, LocalPose::IDENTITY);
             self.memory.shapes.resize(at + 1, Shape::IDENTITY);
             self.memory.states.resize(at + 1, State::Absent);
@@ -300,6 +302,7 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn set_finished(&mut self, id: u32) {
         self.poses.owners[id as usize].moved_at = self.version;
+        self.poses.blocks_moved_at[id as usize / BLOCK] = self.version;
         self.memory.states[id as usize] = State::Fresh;
         self.moved = true;
     }

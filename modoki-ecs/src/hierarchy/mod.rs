@@ -172,6 +172,13 @@ pub fn child_ids(hierarchy: &Hierarchy, id: u32) -> impl Iterator<Item = u32> {
     hierarchy.tree.unsorted_children(id)
 }
 
+/// In rising order, the numeric ids of all entities that came, went, were edited, were switched on
+/// or off by an ancestor, or gained or lost a component after this structure version. Ids near
+/// those come too, and may be vacant.
+pub fn restructured_ids(hierarchy: &Hierarchy, since: u64) -> impl Iterator<Item = u32> {
+    hierarchy.slots.restructured_since(since)
+}
+
 /// Makes room in the indexes for so many more distinct GUIDs and names.
 pub fn reserve_identities(world: &mut crate::World, guids: usize, names: usize) {
     world.storage.hierarchy.guids.reserve(guids);
@@ -218,8 +225,13 @@ impl Hierarchy {
     ) -> Result<(), EntityError> {
         let id = self.id_of(entity).ok_or(EntityError::NotFound(entity))?;
         if is_different {
+            let was_active = self.tree.is_active(id);
             edit(self, id);
-            self.slots.structure_version += 1;
+            self.slots.restructure(id);
+            if self.tree.is_active(id) != was_active {
+                let below = self.tree.subtree(id, &self.slots);
+                below.for_each(|id| self.slots.include_in_change(id));
+            }
         }
         Ok(())
     }

@@ -3,6 +3,9 @@ use std::num::NonZeroU32;
 
 use crate::Entity;
 
+/// Changes of structure are remembered for this many ids together.
+const BLOCK: usize = 64;
+
 /// Where an entity's row is.
 #[derive(Clone, Copy)]
 pub(crate) struct Location {
@@ -43,6 +46,8 @@ pub(crate) struct Slots {
     next_arrival: u32,
     pub(crate) len: usize,
     pub(crate) structure_version: u64,
+    /// For each block of ids, the structure version that its last change brought.
+    restructured_at: Vec<Cell<u64>>,
 }
 
 impl Slots {
@@ -56,6 +61,7 @@ impl Slots {
             next_arrival: 0,
             len: 0,
             structure_version: 0,
+            restructured_at: Vec::new(),
         }
     }
 
@@ -72,6 +78,32 @@ impl Slots {
             self.highest_generation = self.highest_generation.max(old.highest_generation);
         }
         self.structure_version = old.structure_version + 1;
+        let blocks = self.restructured_at.len().max(old.restructured_at.len());
+        self.restructured_at = vec![Cell::new(self.structure_version); blocks];
+    }
+
+    /// Counts one change of structure, to the entity that has or had `id`.
+    #[inline(always)]
+    pub(crate) fn restructure(&mut self, id: u32) {
+        self.structure_version += 1;
+        self.include_in_change(id);
+    }
+
+    /// Makes `id` a part of the last change of structure.
+    #[inline(always)]
+    pub(crate) fn include_in_change(&self, id: u32) {
+        self.restructured_at[id as usize / BLOCK].set(self.structure_version);
+    }
+
+    pub(crate) fn restructured_since(&self, version: u64) -> impl Iterator<Item = u32> {
+        let blocks = if version < self.structure_version { &self.restructured_at[..] } else { &[] };
+        let changed = (0..).step_by(BLOCK).zip(blocks).filter(move |(_, at)| at.get() > version);
+        changed.flat_map(|(first, _)| first..first + BLOCK as u32)
+    }
+
+    #[cold]
+    fn cover_blocks(&mut self) {
+        self.restructured_at.resize(self.slots.len().div_ceil(BLOCK), Cell::new(0));
     }
 
     #[inline(always)]
@@ -137,8 +169,11 @@ impl Slots {
             self.cover(entity.index() + 1);
             self.slots[entity.index()] = slot;
         }
+        if entity.index() / BLOCK >= self.restructured_at.len() {
+            self.cover_blocks();
+        }
         self.len += 1;
-        self.structure_version += 1;
+        self.restructure(entity.id);
     }
 
     /// Makes `count` entities, for the rows of `table` that follow `entities`.
@@ -161,6 +196,10 @@ impl Slots {
         entities.extend((id..id + fresh).map(|id| Entity { id, generation }));
         self.len += fresh as usize;
         self.structure_version += u64::from(fresh);
+        if fresh > 0 {
+            self.cover_blocks();
+            self.restructured_at[id as usize / BLOCK..].fill(Cell::new(self.structure_version));
+        }
     }
 
     /// Adds vacant slots for ids that were reserved and are not occupied yet.
@@ -186,7 +225,7 @@ impl Slots {
     pub(crate) fn vacate(&mut self, entity: Entity) {
         self.release(entity);
         self.len -= 1;
-        self.structure_version += 1;
+        self.restructure(entity.id);
     }
 
     /// Ends a handle, whether it was occupied or only reserved.

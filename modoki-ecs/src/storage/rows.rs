@@ -178,7 +178,7 @@ fn move_row(
     let entity = close_gap(old, slots, at, now);
     let row = new.push_entity(entity, now);
     slots.relocate(entity, Location::new(route.to, row));
-    slots.structure_version += 1;
+    slots.restructure(entity.id);
     row
 }
 

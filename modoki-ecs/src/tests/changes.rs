@@ -152,3 +152,29 @@ fn removals_wait_for_the_slowest_reader_and_are_then_dropped() {
     assert_eq!(slow.run(&mut world), entities);
     assert_eq!(slow.run(&mut world), []);
 }
+
+#[test]
+fn only_the_blocks_of_ids_whose_structure_changed_are_listed() {
+    struct Mark;
+    impl Component for Mark {}
+
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..1000).map(|_| Mark)).to_vec();
+    world.set_parent(entities[900], entities[70]).unwrap();
+    let blocks_after = |world: &mut World, edit: &dyn Fn(&mut World)| {
+        let since = world.structure_version();
+        edit(world);
+        let ids = crate::__private::restructured_ids(world.hierarchy(), since);
+        ids.step_by(64).map(|id| id / 64).collect::<Vec<_>>()
+    };
+    assert_eq!(blocks_after(&mut world, &|_| {}), [0; 0]);
+    assert_eq!(
+        blocks_after(&mut world, &|it| it.set_active(entities[70], false).unwrap()),
+        [1, 14]
+    );
+    assert_eq!(blocks_after(&mut world, &|it| _ = it.remove::<Mark>(entities[200])), [3]);
+    assert_eq!(blocks_after(&mut world, &|it| _ = it.despawn(entities[300])), [4]);
+    let spawn_many = |it: &mut World| _ = it.spawn_batch((0..30).map(|_| Mark));
+    assert_eq!(blocks_after(&mut world, &spawn_many), [4, 15, 16]);
+    assert_eq!(blocks_after(&mut world, &|it| _ = it.swap(it.staging())).len(), 17);
+}
