@@ -68,11 +68,24 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Bytes written to buffers and textures.
     pub bytes_uploaded: u64,
+    /// The part of those bytes that is the data of 3D instances: poses, colours and joints.
+    pub instance_bytes_uploaded: u64,
+    /// The draw calls of the 3D pass that made most. Each shadow map is a pass.
+    pub most_draw_calls_in_a_pass: u32,
+    /// The 3D instances that were drawn after culling, over all passes.
+    pub instances_drawn: u64,
+    /// The pipelines that the 3D layer compiled. Each is a stutter.
+    pub pipelines_compiled: u32,
 }
 
 impl AddAssign for FrameStats {
     fn add_assign(&mut self, other: Self) {
         self.draw_calls += other.draw_calls;
         self.bytes_uploaded += other.bytes_uploaded;
+        self.instance_bytes_uploaded += other.instance_bytes_uploaded;
+        self.most_draw_calls_in_a_pass =
+            self.most_draw_calls_in_a_pass.max(other.most_draw_calls_in_a_pass);
+        self.instances_drawn += other.instances_drawn;
+        self.pipelines_compiled += other.pipelines_compiled;
     }
 }

@@ -28,6 +28,8 @@
 #![forbid(unsafe_code)]
 
 mod camera;
+mod debug_lines;
+mod fog;
 mod layer_mask;
 mod light;
 mod mesh;
@@ -36,13 +38,17 @@ mod primitive;
 mod repair;
 mod settings;
 mod shapes;
+mod tint;
 mod view;
 
 pub use camera::{Camera, Projection};
+pub use debug_lines::{DebugLine3D, DebugLines3D, DebugPen3D};
+pub use fog::{Fog, FogMode};
 pub use layer_mask::LayerMask;
 pub use light::{Light, LightType};
 pub use mesh::Mesh;
 pub use plugin::ModelPlugin;
 pub use primitive::{CastShadow, Material, Renderable3DPrimitive, Shape};
 pub use settings::{Settings3D, ToneMapping};
+pub use tint::Tint;
 pub use view::{View, facing};

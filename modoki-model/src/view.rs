@@ -76,7 +76,7 @@ pub fn facing(world: &World, entity: Entity) -> DQuat {
 }
 
 /// Depth-first order: a parent comes before its children.
-fn hierarchy_order(world: &World, a: Entity, b: Entity) -> Ordering {
+pub(crate) fn hierarchy_order(world: &World, a: Entity, b: Entity) -> Ordering {
     let depth = |entity| world.ancestors(entity).count();
     let (depth_a, depth_b) = (depth(a), depth(b));
     let shared = depth_a.min(depth_b);
