@@ -71,4 +71,4 @@ pub use manifest::{Entry, EntryKind, GuidStatus, Manifest, ReferenceError, Slice
 pub use source::HttpSource;
 pub use source::{AssetSource, FolderSource, MemorySource, PackSource};
 #[cfg(feature = "image")]
-pub use texture::{Texture, TextureError, TextureFilter, TextureLoader};
+pub use texture::{ColorSpace, Texture, TextureError, TextureFilter, TextureLoader, TextureWrap};

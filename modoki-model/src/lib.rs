@@ -27,28 +27,45 @@
 
 #![forbid(unsafe_code)]
 
+mod bounds;
 mod camera;
 mod debug_lines;
 mod fog;
+mod gltf;
 mod layer_mask;
 mod light;
+mod loaders;
+mod material;
 mod mesh;
+mod model;
 mod plugin;
 mod primitive;
+mod record_file;
+mod renderable;
 mod repair;
 mod settings;
-mod shapes;
+mod skeleton;
 mod tint;
 mod view;
 
+pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use debug_lines::{DebugLine3D, DebugLines3D, DebugPen3D};
 pub use fog::{Fog, FogMode};
 pub use layer_mask::LayerMask;
 pub use light::{Light, LightType};
-pub use mesh::Mesh;
+pub use material::{
+    MapSlot, Material, MaterialKind, Side, TextureMap, TextureRef, TextureRepeat, UvTransform,
+};
+pub use mesh::{Mesh, MeshAsset, MeshData, MeshError};
+pub use model::{Model, ModelError, ModelNode, ModelPart, SkeletalClip};
 pub use plugin::ModelPlugin;
-pub use primitive::{CastShadow, Material, Renderable3DPrimitive, Shape};
+pub use primitive::{CastShadow, Renderable3DPrimitive, Shape};
+pub use renderable::Renderable3D;
 pub use settings::{Settings3D, ToneMapping};
+pub use skeleton::{
+    AnimSet, BoneAttachment, ClipSettings, ModelPose, PosedModel, SkeletalAnimator, SkeletalEvent,
+    SkeletalEventKind, SkinnedModel,
+};
 pub use tint::Tint;
 pub use view::{View, facing};

@@ -1,20 +1,21 @@
-use modoki_ecs::{AssetKind, AssetRef, Color, Component, FieldValue, Setters};
+use modoki_ecs::{AssetRef, Color, Component, FieldValue, Setters};
 
+use crate::mesh::shapes;
 use crate::repair::{Fixer, HUGE, Repair};
-use crate::{LayerMask, Mesh, shapes};
+use crate::{LayerMask, Material, Mesh};
 
-/// Draws a built-in shape in one colour.
+/// Draws a built-in shape in one colour, or with a material.
 #[derive(Component, Setters, Clone, Debug, PartialEq)]
 #[component(category = "3D")]
 #[non_exhaustive]
 pub struct Renderable3DPrimitive {
     /// The shape, centred on the entity.
     pub mesh: Shape,
-    /// Its colour.
+    /// Its colour, unless it has a material.
     pub color: Color,
     /// Scales the shape, but not the entity's children.
     pub size: f64,
-    /// Has no effect.
+    /// What it is drawn with, in place of `color`.
     pub material: AssetRef<Material>,
     /// Whether it is drawn. The entity's children are not affected.
     #[field(name = "isVisible")]
@@ -113,13 +114,4 @@ pub enum CastShadow {
     On,
     /// Never.
     Off,
-}
-
-/// The kind of asset that a `.mat.json` file holds.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Material {}
-
-impl AssetKind for Material {
-    const NAME: &str = "material";
 }

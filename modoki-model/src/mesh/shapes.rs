@@ -4,49 +4,49 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use crate::mesh::{Mesh, Vertex};
+use super::{Mesh, MeshData};
 
 const ROUND_SEGMENTS: u32 = 32;
 
 pub(crate) fn cube() -> Mesh {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshData::default();
     for normal in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
         add_square(&mut mesh, normal * 0.5, normal, Vec3::Y);
     }
     add_square(&mut mesh, Vec3::Y * 0.5, Vec3::Y, Vec3::NEG_Z);
     add_square(&mut mesh, Vec3::NEG_Y * 0.5, Vec3::NEG_Y, Vec3::Z);
-    mesh
+    Mesh::from_complete(mesh)
 }
 
 pub(crate) fn plane() -> Mesh {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshData::default();
     add_square(&mut mesh, Vec3::ZERO, Vec3::Z, Vec3::Y);
-    mesh
+    Mesh::from_complete(mesh)
 }
 
 pub(crate) fn sphere() -> Mesh {
     const RINGS: u32 = 16;
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshData::default();
     add_lathe(&mut mesh, ROUND_SEGMENTS, RINGS, |ring| {
         let normal = meridian(ring, RINGS);
         Profile { point: normal * 0.5, normal, v: share(ring, RINGS) }
     });
-    mesh
+    Mesh::from_complete(mesh)
 }
 
 pub(crate) fn cylinder() -> Mesh {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshData::default();
     add_wall(&mut mesh, 0.5);
     add_cap(&mut mesh, 1.0);
     add_cap(&mut mesh, -1.0);
-    mesh
+    Mesh::from_complete(mesh)
 }
 
 pub(crate) fn cone() -> Mesh {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshData::default();
     add_wall(&mut mesh, 0.0);
     add_cap(&mut mesh, -1.0);
-    mesh
+    Mesh::from_complete(mesh)
 }
 
 pub(crate) fn capsule() -> Mesh {
@@ -54,7 +54,7 @@ pub(crate) fn capsule() -> Mesh {
     const RADIUS: f32 = 0.25;
     const STRAIGHT: f32 = 0.5;
     let arc = RADIUS * PI as f32;
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshData::default();
     // A sphere whose equator comes twice, once at each end of the straight part.
     add_lathe(&mut mesh, 16, 2 * CAP_RINGS + 1, |ring| {
         let (ring, drop) = if ring <= CAP_RINGS { (ring, 0.0) } else { (ring - 1, STRAIGHT) };
@@ -65,13 +65,13 @@ pub(crate) fn capsule() -> Mesh {
             v: (share(ring, 2 * CAP_RINGS) * arc + drop) / (arc + STRAIGHT),
         }
     });
-    mesh
+    Mesh::from_complete(mesh)
 }
 
 pub(crate) fn torus() -> Mesh {
     const RING_SEGMENTS: u32 = 48;
     const TUBE_SEGMENTS: u32 = 16;
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshData::default();
     mesh.add_sheet(RING_SEGMENTS, TUBE_SEGMENTS, |column, row| {
         let outward = circle(column, RING_SEGMENTS).extend(0.0);
         let tube = circle(row, TUBE_SEGMENTS);
@@ -79,10 +79,44 @@ pub(crate) fn torus() -> Mesh {
         let uv = Vec2::new(share(column, RING_SEGMENTS), share(row, TUBE_SEGMENTS));
         Vertex { position: outward * 0.5 + normal / 6.0, normal, uv }
     });
-    mesh
+    Mesh::from_complete(mesh)
 }
 
-fn add_square(mesh: &mut Mesh, center: Vec3, normal: Vec3, up: Vec3) {
+struct Vertex {
+    position: Vec3,
+    normal: Vec3,
+    uv: Vec2,
+}
+
+impl MeshData {
+    /// Adds a sheet of `columns` by `rows` cells. Seen from its front, columns run to the right and
+    /// rows run down. Where an edge of the sheet closes to a point, the empty triangles are left out.
+    fn add_sheet(&mut self, columns: u32, rows: u32, at: impl Fn(u32, u32) -> Vertex) {
+        let first = self.positions.len() as u32;
+        for row in 0..=rows {
+            for column in 0..=columns {
+                let vertex = at(column, row);
+                self.positions.push(vertex.position);
+                self.normals.push(vertex.normal);
+                self.uvs.push(vertex.uv);
+            }
+        }
+        for row in 0..rows {
+            for column in 0..columns {
+                let top = first + row * (columns + 1) + column;
+                let bottom = top + columns + 1;
+                if self.positions[top as usize] != self.positions[top as usize + 1] {
+                    self.triangles.push([top, bottom, top + 1]);
+                }
+                if self.positions[bottom as usize] != self.positions[bottom as usize + 1] {
+                    self.triangles.push([bottom, bottom + 1, top + 1]);
+                }
+            }
+        }
+    }
+}
+
+fn add_square(mesh: &mut MeshData, center: Vec3, normal: Vec3, up: Vec3) {
     mesh.add_sheet(1, 1, |column, row| {
         let uv = Vec2::new(column as f32, row as f32);
         let position = center + up.cross(normal) * (uv.x - 0.5) + up * (0.5 - uv.y);
@@ -91,7 +125,7 @@ fn add_square(mesh: &mut Mesh, center: Vec3, normal: Vec3, up: Vec3) {
 }
 
 /// The side of a cylinder or a cone.
-fn add_wall(mesh: &mut Mesh, top_radius: f32) {
+fn add_wall(mesh: &mut MeshData, top_radius: f32) {
     let ends = [Vec2::new(top_radius, 0.5), Vec2::new(0.5, -0.5)];
     let normal = (ends[1] - ends[0]).perp().normalize();
     add_lathe(mesh, ROUND_SEGMENTS, 1, |end| Profile {
@@ -102,7 +136,7 @@ fn add_wall(mesh: &mut Mesh, top_radius: f32) {
 }
 
 /// The disc that closes the top (`side` is 1) or the bottom (-1).
-fn add_cap(mesh: &mut Mesh, side: f32) {
+fn add_cap(mesh: &mut MeshData, side: f32) {
     mesh.add_sheet(ROUND_SEGMENTS, 1, |column, row| {
         let on_rim = (row == 1) == (side > 0.0);
         let spoke = around_y(column, ROUND_SEGMENTS) * if on_rim { 0.5 } else { 0.0 };
@@ -119,7 +153,7 @@ struct Profile {
 }
 
 /// Turns an outline, given from top to bottom, about the Y axis.
-fn add_lathe(mesh: &mut Mesh, segments: u32, rings: u32, profile: impl Fn(u32) -> Profile) {
+fn add_lathe(mesh: &mut MeshData, segments: u32, rings: u32, profile: impl Fn(u32) -> Profile) {
     mesh.add_sheet(segments, rings, |segment, ring| {
         let Profile { point, normal, v } = profile(ring);
         let outward = around_y(segment, segments);
