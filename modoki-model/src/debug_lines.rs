@@ -163,7 +163,13 @@ mod tests {
         }
         for state in [PlayState::Playing, PlayState::Playing, PlayState::Paused, PlayState::Paused]
         {
-            app.insert_resource(state).step();
+            app.insert_resource(state).start();
+            if state == PlayState::Playing {
+                app.tick();
+            } else {
+                app.poll();
+            }
+            app.stop();
             assert_eq!(app.world().resource::<DebugLines3D>().unwrap().lines().len(), 2);
         }
     }

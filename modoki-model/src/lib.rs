@@ -29,6 +29,7 @@
 
 mod bounds;
 mod camera;
+mod custom_shader;
 mod debug_lines;
 mod fog;
 mod gltf;
@@ -36,6 +37,7 @@ mod layer_mask;
 mod light;
 mod loaders;
 mod material;
+mod material_instance;
 mod mesh;
 mod model;
 mod plugin;
@@ -44,18 +46,23 @@ mod record_file;
 mod renderable;
 mod repair;
 mod settings;
+mod shader_loader;
 mod skeleton;
 mod tint;
 mod view;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use custom_shader::{Shader, ShaderRef, Shaders, Uniform};
 pub use debug_lines::{DebugLine3D, DebugLines3D, DebugPen3D};
 pub use fog::{Fog, FogMode};
 pub use layer_mask::LayerMask;
 pub use light::{Light, LightType};
 pub use material::{
     MapSlot, Material, MaterialKind, Side, TextureMap, TextureRef, TextureRepeat, UvTransform,
+};
+pub use material_instance::{
+    CurvePoint, MaterialInstance, MaterialOverride, MaterialProperty, OverrideKind, ValueSource,
 };
 pub use mesh::{Mesh, MeshAsset, MeshData, MeshError};
 pub use model::{Model, ModelError, ModelNode, ModelPart, SkeletalClip};
