@@ -31,21 +31,32 @@
 #![allow(clippy::disallowed_methods, reason = "nothing here feeds the simulation")]
 
 mod atlas;
-mod batch;
+mod bindings;
 mod bounds;
+mod culling;
 mod geometry;
+mod identity;
 mod instances;
 mod lights;
+mod lines;
+mod materials;
+mod meshes;
 mod passes;
+mod reflectance;
 mod renderer;
 mod resources;
 mod scene_pass;
 mod shaders;
 mod shadow_pass;
 mod shadows;
+mod stage;
+mod stream;
+mod targets;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod tone_curves;
 mod tone_pass;
+mod view_data;
 
 pub use renderer::Renderer3D;

@@ -1,12 +1,13 @@
 //! Chooses the lights for a view, and packs them for the shader.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, DVec3, DVec4, Vec3};
-use modoki_ecs::{Active, Entity, World};
-use modoki_model::{Light, LightType, View, facing};
-use modoki_transform::WorldPoses;
+use glam::{DVec3, Vec3};
+use modoki_ecs::{Active, Entity};
+use modoki_model::{Light, LightType, View};
 
+use crate::culling::Frustum;
 use crate::shadows::MAX_SHADOWS;
+use crate::stage::Stage;
 
 /// Point and spot lights.
 const MAX_LOCAL: usize = 64;
@@ -45,33 +46,30 @@ pub(crate) struct PlacedLight {
 pub(crate) struct Lights {
     placed: Vec<PlacedLight>,
     data: Vec<LightData>,
+    /// Whether any light casts shadows, in view or not.
+    pub(crate) any_casts: bool,
 }
 
 impl Lights {
-    pub(crate) fn gather(
-        &mut self,
-        world: &World,
-        poses: &WorldPoses,
-        view: &View,
-        aspect: f64,
-        shadows: bool,
-    ) {
+    pub(crate) fn gather(&mut self, stage: &Stage<'_>, view: &View, aspect: f64, shadows: bool) {
         let frustum = Frustum::new(view.clip_from_world(aspect, view.position));
         self.placed.clear();
-        for (entity, light) in world.query_filtered::<(Entity, &Light), Active>() {
+        self.any_casts = false;
+        for (entity, light) in stage.world.query_filtered::<(Entity, &Light), Active>() {
             let light = light.sanitized();
-            let position = poses.get(entity).map_or(DVec3::ZERO, |pose| pose.translation);
+            self.any_casts |= shadows && light.cast_shadow;
+            let (position, rotation) = stage.placement(entity);
             let mut strength = luminance(&light);
             if is_local(&light) {
                 let offset = position - view.position;
-                if light.distance > 0.0 && !frustum.touches(offset, light.distance) {
+                if light.distance > 0.0 && !frustum.touches_sphere(offset, light.distance) {
                     continue;
                 }
                 strength /= offset.length_squared().max(1.0);
             }
             // Below this a light shows on nothing, and its position may not fit an `f32`.
             if strength > 1e-20 {
-                let direction = light.direction(position, facing(world, entity));
+                let direction = light.direction(position, rotation);
                 self.placed.push(PlacedLight { entity, light, position, direction, strength });
             }
         }
@@ -152,19 +150,4 @@ fn is_local(light: &Light) -> bool {
 fn luminance(light: &Light) -> f64 {
     let rec709 = Vec3::new(0.2126, 0.7152, 0.0722);
     f64::from(rec709.dot(light.color.to_linear().into())) * light.intensity
-}
-
-/// Six planes that face inwards.
-struct Frustum([DVec4; 6]);
-
-impl Frustum {
-    fn new(clip_from_world: DMat4) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
-        Self([w + x, w - x, w + y, w - y, z, w - z].map(|plane| plane / plane.truncate().length()))
-    }
-
-    fn touches(&self, center: DVec3, radius: f64) -> bool {
-        // A far plane at a huge distance has no normal left. NaN then leaves the sphere in.
-        !self.0.iter().any(|plane| plane.dot(center.extend(1.0)) < -radius)
-    }
 }

@@ -3,14 +3,16 @@ use std::fmt;
 use glam::DVec3;
 use modoki_ecs::World;
 use modoki_gpu::{GpuError, Layer, LayerFrame};
-use modoki_model::{Settings3D, View};
-use modoki_transform::WorldPoses;
+use modoki_model::{DebugLines3D, Fog, Settings3D, View};
+use modoki_transform::propagate;
 
-use crate::instances::Instances;
+use crate::instances::{Changes, Instances};
 use crate::lights::Lights;
-use crate::passes::Passes;
+use crate::passes::{Passes, Work};
 use crate::scene_pass::{Shot, aspect};
-use crate::shadows::{Shadows, Stage};
+use crate::shadows::{Setting, Shadows};
+use crate::stage::Stage;
+use crate::targets::SceneRequest;
 use crate::tone_pass;
 
 /// How far the camera may go from the floating origin before the origin moves to it.
@@ -20,13 +22,22 @@ pub(crate) const IDLE_FRAMES: u32 = 300;
 
 /// The 3D layer. It covers the whole frame, so it is drawn first.
 ///
-/// A renderer follows one world, through any number of scene swaps, on one GPU. It takes no GPU
-/// memory and compiles no shader until there is a mesh to draw.
+/// A renderer follows one world, through any number of scene swaps, on one GPU. Several may
+/// follow the same world. It takes no GPU memory and compiles no shader until there is something
+/// to draw.
 #[derive(Default)]
 pub struct Renderer3D {
+    view: Option<View>,
+    lines: DebugLines3D,
+    pub(crate) kept: Kept,
+}
+
+/// What is worked out from the world, and can be again.
+#[derive(Default)]
+pub(crate) struct Kept {
     /// Subtracted from every position before it is narrowed to `f32`.
     origin: DVec3,
-    instances: Instances,
+    pub(crate) instances: Instances,
     lights: Lights,
     shadows: Shadows,
     passes: Option<Passes>,
@@ -39,14 +50,89 @@ impl Renderer3D {
         Self::default()
     }
 
-    fn draw_background(&mut self, frame: &mut LayerFrame<'_>, view: &View, settings: &Settings3D) {
-        if view.entity.is_some() {
-            tone_pass::fill(frame, view.camera.clear_color, settings);
+    /// Draws through `view` in place of the scene's camera, as an editor does, or with `None`
+    /// through the camera again.
+    pub fn set_view(&mut self, view: impl Into<Option<View>>) {
+        self.view = view.into().map(|mut view| {
+            view.camera = view.camera.sanitized();
+            view
+        });
+    }
+
+    /// Lines that only this renderer draws, such as an editor's grid. They stay until they are
+    /// cleared.
+    pub fn lines_mut(&mut self) -> &mut DebugLines3D {
+        &mut self.lines
+    }
+
+    /// A layer that draws `staged`, a world that is about to be swapped in, with the resources of
+    /// the world that it is given. Drawing it on a frame that is never shown uploads the scene's
+    /// meshes and images and compiles its pipelines, also for what is out of view, hidden or
+    /// inactive. The scene's first frame then does none of that.
+    pub fn rehearsal<'a>(&'a mut self, staged: &'a mut World) -> impl Layer + 'a {
+        propagate(staged);
+        Rehearsal { renderer: self, staged }
+    }
+
+    fn render(
+        &mut self,
+        stage: &Stage<'_>,
+        frame: &mut LayerFrame<'_>,
+        is_rehearsal: bool,
+    ) -> Result<(), GpuError> {
+        let settings = stage.resources.resource::<Settings3D>().copied().unwrap_or_default();
+        let settings = &settings.sanitized();
+        let view = &self.view.clone().unwrap_or_else(|| stage.view());
+        let kept = &mut self.kept;
+        if view.position.distance(kept.origin) > ORIGIN_LEASH {
+            kept.origin = view.position.round();
         }
-        self.idle_frames += u32::from(self.passes.is_some());
-        if self.idle_frames == IDLE_FRAMES {
-            *self = Self::new();
+        let origin = kept.origin;
+
+        let changes = kept.instances.sync(stage, origin);
+        if let Some(passes) = kept.passes.as_mut().filter(|_| changes.assets) {
+            passes.geometry.sweep(stage);
         }
+        let worlds_lines = stage.resources.resource().map_or(&[][..], DebugLines3D::lines);
+        let lines = [worlds_lines, self.lines.lines()];
+        let is_blank = kept.instances.is_empty() && lines.iter().all(|lines| lines.is_empty());
+        if is_blank && !(is_rehearsal && kept.instances.has_unseen()) {
+            if view.entity.is_some() || self.view.is_some() {
+                tone_pass::fill(frame, view.camera.clear_color, settings);
+            }
+            kept.idle_frames += u32::from(kept.passes.is_some());
+            if kept.idle_frames == IDLE_FRAMES {
+                *kept = Kept::default();
+            }
+            return Ok(());
+        }
+        let was_idle = std::mem::take(&mut kept.idle_frames) > 0;
+
+        kept.lights.gather(stage, view, aspect(frame.size), settings.shadows);
+        let setting = Setting { stage, view, origin, instances: &kept.instances };
+        kept.shadows.plan(&kept.lights, &setting, frame.gpu.max_texture_size());
+        let work = Work {
+            stage,
+            settings,
+            instances: &mut kept.instances,
+            changes: if was_idle { Changes::ALL } else { changes },
+            shadows: &kept.shadows,
+            has_shadows: kept.lights.any_casts,
+            is_rehearsal,
+        };
+        let shot = Shot {
+            view,
+            origin,
+            request: SceneRequest::default(),
+            fog: Fog::of(stage.world),
+            lights: kept.lights.pack(origin),
+            shadows: &kept.shadows.data,
+            lines,
+        };
+        kept.passes.get_or_insert_with(|| Passes::new(frame)).run(frame, &shot, work);
+
+        // The commands of a failed frame never run, so nothing that the passes kept can be trusted.
+        frame.gpu.check().inspect_err(|_| *kept = Kept::default())
     }
 }
 
@@ -56,42 +142,32 @@ impl Layer for Renderer3D {
     }
 
     fn draw(&mut self, world: &World, frame: &mut LayerFrame<'_>) -> Result<(), GpuError> {
-        let Some(poses) = world.resource::<WorldPoses>() else { return Ok(()) };
-        let settings = world.resource::<Settings3D>().copied().unwrap_or_default().sanitized();
-        let view = View::of(world);
-        if view.position.distance(self.origin) > ORIGIN_LEASH {
-            self.origin = view.position.round();
-        }
-        let origin = self.origin;
+        self.render(&Stage::new(world, world, frame.tick_fraction), frame, false)
+    }
+}
 
-        let changed = self.instances.sync(world, poses, origin);
-        if self.instances.is_empty() {
-            self.draw_background(frame, &view, &settings);
-            return Ok(());
-        }
-        self.idle_frames = 0;
+struct Rehearsal<'a> {
+    renderer: &'a mut Renderer3D,
+    staged: &'a World,
+}
 
-        self.lights.gather(world, poses, &view, aspect(frame.size), settings.shadows);
-        let mut stage = Stage { world, poses, view: &view, origin, instances: &mut self.instances };
-        self.shadows.plan(&self.lights, &mut stage, frame.gpu.max_texture_size());
-        let shot = Shot {
-            view: &view,
-            origin,
-            antialias: settings.antialias,
-            lights: self.lights.pack(origin),
-            shadows: &self.shadows.data,
-        };
-        let passes = self.passes.get_or_insert_with(|| Passes::new(frame.gpu));
-        let changed = changed.then(|| self.instances.batches_mut());
-        passes.run(frame, changed, &self.shadows, &shot, &settings);
+impl Layer for Rehearsal<'_> {
+    fn name(&self) -> &str {
+        "3D rehearsal"
+    }
 
-        // The commands of a failed frame never run, so nothing that the passes kept can be trusted.
-        frame.gpu.check().inspect_err(|_| *self = Self::new())
+    fn draw(&mut self, world: &World, frame: &mut LayerFrame<'_>) -> Result<(), GpuError> {
+        let kept = &mut self.renderer.kept;
+        kept.instances.forget_world();
+        kept.passes.iter_mut().for_each(|passes| passes.shadow.forget(frame));
+        let outcome = self.renderer.render(&Stage::new(self.staged, world, 1.0), frame, true);
+        self.renderer.kept.instances.forget_world();
+        outcome
     }
 }
 
 impl fmt::Debug for Renderer3D {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Renderer3D").field("origin", &self.origin).finish_non_exhaustive()
+        f.debug_struct("Renderer3D").field("view", &self.view).finish_non_exhaustive()
     }
 }

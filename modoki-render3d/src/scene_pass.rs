@@ -1,83 +1,80 @@
-//! Draws the lit meshes into a linear HDR picture.
+//! Draws the meshes and the lines into a linear HDR picture.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{DMat3, DMat4, DVec3, DVec4};
-use modoki_gpu::{Gpu, LayerFrame, PixelSize};
-use modoki_model::{Projection, View};
-use wgpu::{ShaderStages, TextureFormat};
+use glam::{DMat4, DVec3, DVec4};
+use modoki_gpu::{LayerFrame, PixelSize};
+use modoki_model::{DebugLine3D, Fog, View};
+use wgpu::{BindingResource, ShaderStages};
 
-use crate::geometry::{Geometry, MeshPipelines};
+use crate::culling::Frustum;
+use crate::geometry::{Geometry, Purpose, Tally};
+use crate::instances::Instances;
 use crate::lights::{LightData, MAX_LIGHTS};
-use crate::resources::{
-    DEPTH_FORMAT, Program, Target, UNIFORM, Uniform, Variant, render_target, size_of_view,
-    texture_binding,
-};
-use crate::shaders;
+use crate::lines::Lines;
+use crate::resources::{UNIFORM, Uniform, texture_binding};
 use crate::shadows::{MAX_SHADOWS, ShadowData};
+use crate::targets::{Output, SceneFormats, ScenePicture, SceneRequest, Targets};
+use crate::view_data::ViewData;
+use crate::{bindings, reflectance, textures};
 
-/// The material of a primitive.
-const ROUGHNESS: f32 = 0.4;
-const METALNESS: f32 = 0.3;
-
-/// Matches `View` in mesh.wgsl.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct ViewData {
-    clip_from_world: [f32; 16],
-    eye: [f32; 4],
-    view_from_world: [[f32; 4]; 3],
-    light_count: u32,
-    roughness: f32,
-    metalness: f32,
-    padding: u32,
-}
+/// How the heap of the instances is bound, in both passes.
+pub(crate) const HEAP: (ShaderStages, wgpu::BindingType) = (
+    ShaderStages::VERTEX_FRAGMENT,
+    texture_binding(wgpu::TextureSampleType::Float { filterable: false }),
+);
 
 /// Everything but the geometry that the picture depends on.
 pub(crate) struct Shot<'a> {
     pub(crate) view: &'a View,
     pub(crate) origin: DVec3,
-    pub(crate) antialias: bool,
+    pub(crate) request: SceneRequest,
+    pub(crate) fog: Option<Fog>,
     pub(crate) lights: &'a [LightData],
     pub(crate) shadows: &'a [ShadowData],
+    /// The world's, and the renderer's own.
+    pub(crate) lines: [&'a [DebugLine3D]; 2],
+}
+
+/// What the scene pass draws, and what it reads.
+pub(crate) struct Subject<'a> {
+    pub(crate) instances: &'a Instances,
+    pub(crate) geometry: &'a mut Geometry,
+    pub(crate) heap: &'a wgpu::TextureView,
+    pub(crate) shadow_atlas: &'a wgpu::TextureView,
+    pub(crate) formats: SceneFormats,
+    /// Whether the picture must be drawn again, even for the same shot.
+    pub(crate) has_changed: bool,
 }
 
 pub(crate) struct ScenePass {
-    program: Program,
+    layout: wgpu::BindGroupLayout,
     view: Uniform,
     lights: Uniform,
     shadows: Uniform,
     shadow_sampler: wgpu::Sampler,
-    format: TextureFormat,
-    /// The samples a pixel gets when antialiasing is on.
-    most_samples: u32,
-    pipelines: Option<(u32, MeshPipelines)>,
-    /// With the shadow atlas that it was made for.
-    bind_group: Option<(wgpu::TextureView, wgpu::BindGroup)>,
-    targets: Option<Targets>,
-}
-
-struct Targets {
-    picture: wgpu::TextureView,
-    multisampled: Option<wgpu::TextureView>,
-    depth: wgpu::TextureView,
-    /// What the picture was last cleared to, or `None` before it is drawn.
-    background: Option<[f32; 3]>,
+    reflectance: wgpu::TextureView,
+    smooth_sampler: wgpu::Sampler,
+    lines: Lines,
+    /// With the heap and the shadow atlas that it was made for.
+    bind_group: Option<([wgpu::TextureView; 2], wgpu::BindGroup)>,
+    /// With what the picture was last cleared to, or `None` before it is drawn.
+    targets: Option<(Targets, Option<[f32; 3]>)>,
 }
 
 impl ScenePass {
-    pub(crate) fn new(gpu: &Gpu) -> Self {
-        let device = gpu.device();
-        let comparison = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-        let bindings = [
-            (ShaderStages::VERTEX_FRAGMENT, UNIFORM),
-            (ShaderStages::FRAGMENT, UNIFORM),
-            (ShaderStages::FRAGMENT, UNIFORM),
-            (ShaderStages::FRAGMENT, texture_binding(wgpu::TextureSampleType::Depth)),
-            (ShaderStages::FRAGMENT, comparison),
+    pub(crate) fn new(frame: &mut LayerFrame<'_>) -> Self {
+        let device = frame.gpu.device();
+        let lighting = [
+            UNIFORM,
+            UNIFORM,
+            texture_binding(wgpu::TextureSampleType::Depth),
+            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+            texture_binding(wgpu::TextureSampleType::Float { filterable: true }),
+            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         ];
-        let (format, most_samples) = best_target(gpu.adapter());
+        let lighting = lighting.map(|kind| (ShaderStages::FRAGMENT, kind));
+        let all = [(ShaderStages::VERTEX_FRAGMENT, UNIFORM), HEAP].into_iter().chain(lighting);
         Self {
-            program: Program::new(device, "meshes", shaders::MESH, bindings),
+            layout: bindings::layout(device, "scene", all),
             view: Uniform::new::<ViewData>(device, "view", 1),
             lights: Uniform::new::<LightData>(device, "lights", MAX_LIGHTS),
             shadows: Uniform::new::<ShadowData>(device, "shadows", MAX_SHADOWS),
@@ -88,12 +85,17 @@ impl ScenePass {
                 compare: Some(wgpu::CompareFunction::LessEqual),
                 ..Default::default()
             }),
-            format,
-            most_samples,
-            pipelines: None,
+            reflectance: reflectance::table(frame),
+            smooth_sampler: textures::smooth_sampler(device),
+            lines: Lines::default(),
             bind_group: None,
             targets: None,
         }
+    }
+
+    /// Of group 0.
+    pub(crate) fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.layout
     }
 
     /// Returns the picture, drawn again only if something in it has changed.
@@ -101,142 +103,83 @@ impl ScenePass {
         &mut self,
         frame: &mut LayerFrame<'_>,
         shot: &Shot<'_>,
-        atlas: &wgpu::TextureView,
-        geometry: &Geometry,
-        geometry_changed: bool,
-    ) -> &wgpu::TextureView {
-        let device = frame.gpu.device();
-        let samples = if shot.antialias { self.most_samples } else { 1 };
-        self.targets.take_if(|targets| !targets.suit(frame.size, samples));
-        let targets = self
+        subject: Subject<'_>,
+    ) -> ScenePicture<'_> {
+        let Subject { instances, geometry, formats, .. } = subject;
+        let (size, outlines) = (shot.request.size(frame.gpu, frame.size), shot.request.outlines);
+        let bind_group = self.bind(frame.gpu.device(), [subject.heap, subject.shadow_atlas]);
+        self.targets.take_if(|(targets, _)| !targets.suit(size, formats, outlines));
+        let (targets, cleared_to) = self
             .targets
-            .get_or_insert_with(|| Targets::new(device, frame.size, self.format, samples));
+            .get_or_insert_with(|| (Targets::new(frame.gpu, size, formats, outlines), None));
 
+        let clip_from_world = shot.view.clip_from_world(aspect(frame.size), shot.origin);
         let background = shot.view.camera.clear_color.to_linear();
-        let changed = geometry_changed
-            | (targets.background.replace(background) != Some(background))
-            | self.view.update(frame, &[ViewData::new(shot, frame.size)])
+        let has_changed = subject.has_changed
+            | (cleared_to.replace(background) != Some(background))
+            | self.view.update(frame, &[shot.view_data(clip_from_world)])
             | self.lights.update(frame, shot.lights)
-            | self.shadows.update(frame, shot.shadows);
-        if !changed {
-            return &targets.picture;
+            | self.shadows.update(frame, shot.shadows)
+            | self.lines.update(frame, shot.lines, shot.origin);
+        if !has_changed {
+            return targets.picture(false);
         }
 
-        self.pipelines.take_if(|(made_for, _)| *made_for != samples);
-        let (_, pipelines) = self.pipelines.get_or_insert_with(|| {
-            let variant = Variant {
-                vertex: "place",
-                fragment: Some(("light", self.format)),
-                depth: Some(wgpu::CompareFunction::Greater),
-                multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-                ..Variant::default()
+        let frustum = Frustum::new(clip_from_world);
+        geometry.sort_transparent(frame, instances, &frustum, shot.view.rotation * DVec3::NEG_Z);
+        let passes = [
+            (Output::Color(formats), Purpose::Shade),
+            (Output::Outlines(formats), Purpose::Describe),
+        ];
+        for (output, purpose) in passes.into_iter().take(1 + usize::from(outlines)) {
+            self.lines.compile(frame, &self.layout, output);
+            let pass = match purpose {
+                Purpose::Shade => Some(targets.begin_color(frame.encoder, background)),
+                _ => targets.begin_outlines(frame.encoder),
             };
-            (samples, MeshPipelines::new(device, &self.program, Some(wgpu::Face::Back), &variant))
-        });
-        self.bind_group.take_if(|(made_for, _)| made_for != atlas);
+            let Some(mut pass) = pass else { continue };
+            pass.set_bind_group(0, &bind_group, &[]);
+            let tally = &mut Tally::new(&mut pass, frame.stats);
+            geometry.draw(tally, instances, &frustum, purpose);
+            self.lines.draw(tally, output, false);
+            geometry.draw_transparent(tally, instances, purpose);
+            self.lines.draw(tally, output, true);
+        }
+        targets.picture(true)
+    }
+
+    fn bind(&mut self, device: &wgpu::Device, views: [&wgpu::TextureView; 2]) -> wgpu::BindGroup {
+        self.bind_group.take_if(|(made_for, _)| made_for.each_ref() != views);
         let (_, bind_group) = self.bind_group.get_or_insert_with(|| {
+            let [heap, atlas] = views.map(BindingResource::TextureView);
             let resources = [
                 self.view.binding(),
+                heap,
                 self.lights.binding(),
                 self.shadows.binding(),
-                wgpu::BindingResource::TextureView(atlas),
-                wgpu::BindingResource::Sampler(&self.shadow_sampler),
+                atlas,
+                BindingResource::Sampler(&self.shadow_sampler),
+                BindingResource::TextureView(&self.reflectance),
+                BindingResource::Sampler(&self.smooth_sampler),
             ];
-            (atlas.clone(), self.program.bind(device, resources))
+            (views.map(Clone::clone), bindings::group(device, &self.layout, resources))
         });
-
-        let mut pass = targets.begin_pass(frame.encoder, background);
-        pass.set_bind_group(0, &*bind_group, &[]);
-        geometry.draw(&mut pass, frame.stats, |key| Some(pipelines.suiting(key)));
-        &targets.picture
+        bind_group.clone()
     }
 }
 
-impl ViewData {
-    fn new(shot: &Shot<'_>, size: PixelSize) -> Self {
-        let view = shot.view;
+impl Shot<'_> {
+    fn view_data(&self, clip_from_world: DMat4) -> ViewData {
         // Depth runs from 1 down to 0, which spreads the precision of a float evenly.
         let reverse = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::NEG_Z, DVec4::Z + DVec4::W);
-        let clip_from_world = reverse * view.clip_from_world(aspect(size), shot.origin);
-        let eye = match view.camera.projection {
-            Projection::Orthographic => (view.rotation * DVec3::Z).extend(0.0),
-            _ => (view.position - shot.origin).extend(1.0),
-        };
-        let turn = DMat3::from_quat(view.rotation.inverse()).as_mat3();
-        Self {
-            clip_from_world: clip_from_world.as_mat4().to_cols_array(),
-            eye: eye.as_vec4().to_array(),
-            view_from_world: [0, 1, 2].map(|column| turn.col(column).extend(0.0).to_array()),
-            light_count: shot.lights.len() as u32,
-            roughness: ROUGHNESS,
-            metalness: METALNESS,
-            padding: 0,
-        }
+        let mut data = ViewData::new(self.view, reverse * clip_from_world, self.origin);
+        data.light_count = self.lights.len() as u32;
+        data.emissive_passthrough = self.request.emissive_passthrough;
+        self.fog.iter().for_each(|fog| data.set_fog(fog, self.origin));
+        data
     }
 }
 
 pub(crate) fn aspect(size: PixelSize) -> f64 {
     f64::from(size.width) / f64::from(size.height)
-}
-
-/// The format and the sample count. Some WebGL2 devices cannot draw to floats, or multisample them.
-fn best_target(adapter: &wgpu::Adapter) -> (TextureFormat, u32) {
-    let features = |format| adapter.get_texture_format_features(format);
-    let hdr = features(TextureFormat::Rgba16Float).allowed_usages;
-    let format = if hdr.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
-        TextureFormat::Rgba16Float
-    } else {
-        TextureFormat::Rgba8UnormSrgb
-    };
-    let four =
-        [format, DEPTH_FORMAT].map(|format| features(format).flags.sample_count_supported(4));
-    (format, if four == [true; 2] { 4 } else { 1 })
-}
-
-impl Targets {
-    fn new(device: &wgpu::Device, size: PixelSize, format: TextureFormat, samples: u32) -> Self {
-        let scratch =
-            |label, format| render_target(device, label, size, format, Target::Scratch(samples));
-        Self {
-            picture: render_target(device, "HDR picture", size, format, Target::Read),
-            multisampled: (samples > 1).then(|| scratch("HDR samples", format)),
-            depth: scratch("depth", DEPTH_FORMAT),
-            background: None,
-        }
-    }
-
-    fn suit(&self, size: PixelSize, samples: u32) -> bool {
-        size_of_view(&self.picture) == size && self.depth.texture().sample_count() == samples
-    }
-
-    fn begin_pass<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        background: [f32; 3],
-    ) -> wgpu::RenderPass<'a> {
-        let [r, g, b] = background.map(f64::from);
-        let (view, resolve_target, store) = match &self.multisampled {
-            Some(samples) => (samples, Some(&self.picture), wgpu::StoreOp::Discard),
-            None => (&self.picture, None, wgpu::StoreOp::Store),
-        };
-        let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 });
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("meshes"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target,
-                ops: wgpu::Operations { load, store },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        })
-    }
 }

@@ -1,33 +1,42 @@
 //! Draws the casters into the shadow atlas.
 
 use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
 use modoki_gpu::{LayerFrame, PixelSize};
-use modoki_model::Shape;
 
-use crate::batch::BatchKey;
-use crate::geometry::{Geometry, MeshPipelines};
-use crate::resources::{
-    DEPTH_FORMAT, Program, Target, Uniform, Variant, render_target, size_of_view,
-};
-use crate::shaders;
+use crate::bindings;
+use crate::culling::Frustum;
+use crate::geometry::{Geometry, Purpose, Tally};
+use crate::instances::Instances;
+use crate::resources::{DEPTH_FORMAT, Target, Uniform, render_target, size_of_view};
+use crate::scene_pass::HEAP;
 use crate::shadows::{MAX_SHADOWS, Shadows};
+use crate::view_data::ViewData;
 
-/// One light's matrix, padded to the alignment of a dynamic offset.
+/// One light's view, padded to the alignment of a dynamic offset.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct CasterView {
-    clip_from_world: [f32; 16],
+    view: ViewData,
     /// Here only so that a tile that moves counts as a change.
     tile: [f32; 4],
-    padding: [[f32; 4]; 11],
+    padding: [[f32; 4]; 4],
+}
+
+/// What the shadow pass draws.
+pub(crate) struct Casters<'a> {
+    pub(crate) instances: &'a Instances,
+    pub(crate) geometry: &'a mut Geometry,
+    pub(crate) heap: &'a wgpu::TextureView,
+    pub(crate) origin: DVec3,
+    pub(crate) have_changed: bool,
 }
 
 pub(crate) struct ShadowPass {
-    program: Program,
-    /// Compiled when a light first casts a shadow.
-    pipelines: Option<CasterPipelines>,
+    layout: wgpu::BindGroupLayout,
     views: Uniform,
-    bind_group: wgpu::BindGroup,
+    /// With the heap that it was made for.
+    bind_group: Option<(wgpu::TextureView, wgpu::BindGroup)>,
     atlas: wgpu::TextureView,
 }
 
@@ -38,18 +47,29 @@ impl ShadowPass {
             has_dynamic_offset: true,
             min_binding_size: None,
         };
-        let bindings = [(wgpu::ShaderStages::VERTEX, one_view)];
-        let program = Program::new(device, "shadow casters", shaders::CASTER, bindings);
-        let views = Uniform::new::<CasterView>(device, "shadow views", MAX_SHADOWS);
-        let size = wgpu::BufferSize::new(size_of::<CasterView>() as u64);
-        let first = wgpu::BufferBinding { buffer: views.buffer(), offset: 0, size };
-        let bind_group = program.bind(device, [wgpu::BindingResource::Buffer(first)]);
-        let atlas = new_atlas(device, PixelSize::new(1, 1));
-        Self { program, pipelines: None, views, bind_group, atlas }
+        let all = [(wgpu::ShaderStages::VERTEX_FRAGMENT, one_view), HEAP];
+        Self {
+            layout: bindings::layout(device, "shadow casters", all),
+            views: Uniform::new::<CasterView>(device, "shadow views", MAX_SHADOWS),
+            bind_group: None,
+            atlas: new_atlas(device, PixelSize::new(1, 1)),
+        }
+    }
+
+    /// Of group 0.
+    pub(crate) fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.layout
     }
 
     pub(crate) fn atlas(&self) -> &wgpu::TextureView {
         &self.atlas
+    }
+
+    /// Gives back the memory of the maps.
+    pub(crate) fn forget(&mut self, frame: &mut LayerFrame<'_>) {
+        self.views.update::<CasterView>(frame, &[]);
+        self.atlas = new_atlas(frame.gpu.device(), PixelSize::new(1, 1));
+        self.bind_group = None;
     }
 
     /// Draws the maps again if the casters or the lights' views have changed.
@@ -57,20 +77,23 @@ impl ShadowPass {
         &mut self,
         frame: &mut LayerFrame<'_>,
         shadows: &Shadows,
-        geometry: &Geometry,
-        casters_changed: bool,
+        casters: Casters<'_>,
     ) {
+        let Casters { instances, geometry, heap, origin, have_changed } = casters;
+        let maps = || shadows.views.iter().zip(&shadows.data);
         let mut views = [CasterView::zeroed(); MAX_SHADOWS];
-        for (view, shadow) in views.iter_mut().zip(&shadows.data) {
-            (view.clip_from_world, view.tile) = (shadow.clip_from_world, shadow.tile);
+        for (slot, (view, shadow)) in views.iter_mut().zip(maps()) {
+            slot.view = ViewData::new(view, view.clip_from_world(1.0, origin), origin);
+            slot.tile = shadow.tile;
         }
         let views_changed = self.views.update(frame, &views[..shadows.data.len()]);
-        if shadows.data.is_empty() || !(views_changed || casters_changed) {
+        if shadows.data.is_empty() || !(views_changed || have_changed) {
             return;
         }
 
         let device = frame.gpu.device();
-        // The atlas only grows, so that lights coming in and out of view do not reallocate it.
+        // Within a scene the atlas only grows, so that lights which come in and out of view do
+        // not reallocate it.
         let held = size_of_view(&self.atlas);
         let size = PixelSize::new(
             held.width.max(shadows.size.width),
@@ -79,8 +102,14 @@ impl ShadowPass {
         if size != held {
             self.atlas = new_atlas(device, size);
         }
-        let pipelines =
-            self.pipelines.get_or_insert_with(|| CasterPipelines::new(device, &self.program));
+        self.bind_group.take_if(|(made_for, _)| made_for != heap);
+        let (_, bind_group) = self.bind_group.get_or_insert_with(|| {
+            let size = wgpu::BufferSize::new(size_of::<CasterView>() as u64);
+            let first = wgpu::BufferBinding { buffer: self.views.buffer(), offset: 0, size };
+            let resources =
+                [wgpu::BindingResource::Buffer(first), wgpu::BindingResource::TextureView(heap)];
+            (heap.clone(), bindings::group(device, &self.layout, resources))
+        });
 
         let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("shadows"),
@@ -94,34 +123,19 @@ impl ShadowPass {
             }),
             ..Default::default()
         });
-        for (index, shadow) in shadows.data.iter().enumerate() {
+        for (index, (view, shadow)) in maps().enumerate() {
             let [x, y, width, height] = shadow.tile;
             pass.set_viewport(x, y, width, height, 0.0, 1.0);
             pass.set_scissor_rect(x as u32, y as u32, width as u32, height as u32);
-            pass.set_bind_group(0, &self.bind_group, &[(index * size_of::<CasterView>()) as u32]);
-            geometry.draw(&mut pass, frame.stats, |key| pipelines.suiting(key));
+            pass.set_bind_group(0, &*bind_group, &[(index * size_of::<CasterView>()) as u32]);
+            let frustum = Frustum::new(view.clip_from_world(1.0, origin));
+            geometry.draw(
+                &mut Tally::new(&mut pass, frame.stats),
+                instances,
+                &frustum,
+                Purpose::Cast,
+            );
         }
-    }
-}
-
-struct CasterPipelines {
-    /// With back faces alone, light would leak under whatever stands on the ground.
-    solid: MeshPipelines,
-    /// A sheet that faces the light lets it through, as in three.js, and scenes rely on that.
-    sheet: MeshPipelines,
-}
-
-impl CasterPipelines {
-    fn new(device: &wgpu::Device, program: &Program) -> Self {
-        let depth = Some(wgpu::CompareFunction::Less);
-        let variant = Variant { vertex: "place", depth, ..Variant::default() };
-        let culling = |face| MeshPipelines::new(device, program, face, &variant);
-        Self { solid: culling(None), sheet: culling(Some(wgpu::Face::Front)) }
-    }
-
-    fn suiting(&self, key: BatchKey) -> Option<&wgpu::RenderPipeline> {
-        let pipelines = if key.shape == Shape::Plane { &self.sheet } else { &self.solid };
-        key.casts_shadows.then(|| pipelines.suiting(key))
     }
 }
 

@@ -1,16 +1,15 @@
 //! Decides what each shadow map sees.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat3, DMat4, DQuat, DVec3};
-use modoki_ecs::World;
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use modoki_gpu::PixelSize;
-use modoki_model::{Camera, LightType, Projection, View};
-use modoki_transform::WorldPoses;
+use modoki_model::{Bounds, Camera, LightType, Projection, View};
 
 use crate::atlas::{self, Tile};
-use crate::bounds::Bounds;
+use crate::bounds::Reach;
 use crate::instances::Instances;
 use crate::lights::{Lights, PlacedLight};
+use crate::stage::Stage;
 
 pub(crate) const MAX_SHADOWS: usize = 8;
 /// The most texels along a side of the atlas, whatever the device allows.
@@ -38,34 +37,38 @@ pub(crate) struct ShadowData {
 pub(crate) struct Shadows {
     tiles: Vec<Tile>,
     pub(crate) data: Vec<ShadowData>,
+    /// What each map is drawn from.
+    pub(crate) views: Vec<View>,
     /// The part of the atlas that the tiles take.
     pub(crate) size: PixelSize,
 }
 
 /// What the shadow maps are fitted to.
-pub(crate) struct Stage<'a> {
-    pub(crate) world: &'a World,
-    pub(crate) poses: &'a WorldPoses,
+pub(crate) struct Setting<'a> {
+    pub(crate) stage: &'a Stage<'a>,
     pub(crate) view: &'a View,
     pub(crate) origin: DVec3,
-    pub(crate) instances: &'a mut Instances,
+    pub(crate) instances: &'a Instances,
 }
 
 impl Shadows {
-    pub(crate) fn plan(&mut self, lights: &Lights, stage: &mut Stage<'_>, max_texture_size: u32) {
+    pub(crate) fn plan(&mut self, lights: &Lights, setting: &Setting<'_>, max_texture_size: u32) {
         let sides = lights.casters().map(|placed| placed.light.shadow_map_size);
         self.size = atlas::pack(sides, max_texture_size.min(MAX_ATLAS), &mut self.tiles);
         self.data.clear();
+        self.views.clear();
         for (placed, tile) in lights.casters().zip(&self.tiles) {
             if tile.side < placed.light.shadow_map_size {
                 let advice = "the lights' shadow maps do not all fit on this GPU, so the largest \
                               are made smaller; lower Light.shadowMapSize";
-                stage.world.warn(advice);
+                setting.stage.warn(advice);
             }
-            let lens = Lens::new(placed, tile.side, stage);
-            let clip_from_world = lens.camera.clip_from_view(1.0)
-                * DMat4::from_quat(lens.rotation.inverse())
-                * DMat4::from_translation(stage.origin - lens.position);
+            let lens = Lens::new(placed, tile.side, setting);
+            let mut view = View::default();
+            (view.camera, view.position, view.rotation) =
+                (lens.camera, lens.position, lens.rotation);
+            let clip_from_world = view.clip_from_world(1.0, setting.origin);
+            self.views.push(view);
             self.data.push(ShadowData {
                 clip_from_world: clip_from_world.as_mat4().to_cols_array(),
                 tile: [tile.x, tile.y, tile.side, tile.side].map(|texels| texels as f32),
@@ -88,7 +91,7 @@ struct Lens {
 }
 
 impl Lens {
-    fn new(placed: &PlacedLight, texels: u32, stage: &mut Stage<'_>) -> Self {
+    fn new(placed: &PlacedLight, texels: u32, setting: &Setting<'_>) -> Self {
         let light = &placed.light;
         let at_light = Self {
             camera: Camera::default().with_near(NEAR).with_far(FAR),
@@ -111,10 +114,10 @@ impl Lens {
         // A margin keeps the fade, and the steps below, away from what has to be inside.
         let reach = DVec3::new(half, half, depth) * (1.0 - 3.0 * FADE);
 
-        let target = light.shadow_follow_target.resolve(stage.world.hierarchy());
-        let center = match target.and_then(|target| stage.poses.get(target)) {
+        let target = light.shadow_follow_target.resolve(setting.stage.world.hierarchy());
+        let center = match target.and_then(|target| setting.stage.poses.get(target)) {
             Some(pose) => to_light * pose.translation,
-            None if light.shadow_follow_camera => follow_view(stage, to_light, reach),
+            None if light.shadow_follow_camera => follow_view(setting, to_light, reach),
             None => return Self { camera, ..at_light },
         };
         // The box moves in whole texels, so a still caster covers the same texels in every frame.
@@ -136,19 +139,19 @@ fn looking_along(direction: DVec3) -> DQuat {
 }
 
 /// The centre, in the light's space, of a box that reaches `reach` each way.
-fn follow_view(stage: &mut Stage<'_>, to_light: DQuat, reach: DVec3) -> DVec3 {
-    let mut bounds = |casters_only: bool| {
-        let bounds = stage.instances.bounds(|key| key.casts_shadows || !casters_only);
-        bounds.map(|bounds| bounds.moved(stage.origin))
+fn follow_view(setting: &Setting<'_>, to_light: DQuat, reach: DVec3) -> DVec3 {
+    let bounds = |casters_only: bool| {
+        let bounds = setting.instances.bounds(|key| key.casts_shadows || !casters_only);
+        bounds.map(|bounds| bounds.transformed(&DAffine3::from_translation(setting.origin)))
     };
     let (Some(scene), Some(casters)) = (bounds(false), bounds(true)) else {
-        return to_light * stage.origin;
+        return to_light * setting.origin;
     };
-    let wanted = to_light * focus(stage.view, scene, reach.x);
+    let wanted = to_light * focus(setting.view, scene, reach.x);
 
     // There are no shadows beside the casters, so the box never overhangs them. If they all fit,
     // it stays put, and moving the camera does not redraw the map.
-    let casters = casters.turned(to_light);
+    let casters = casters.transformed(&DAffine3::from_quat(to_light));
     let (min, max) = (casters.min + reach, casters.max - reach);
     DVec3::select(min.cmple(max), Bounds { min, max }.nearest(wanted), casters.center())
 }

@@ -1,8 +1,12 @@
-// Draws depth alone, as a light sees it. Follows instance.wgsl.
+// Draws depth alone, as a light sees it. Follows material.wgsl.
 
-@group(0) @binding(0) var<uniform> clip_from_world: mat4x4f;
+// Only alpha matters here.
+fn lit(surface: Surface) -> vec3f {
+    return vec3f(0.0);
+}
 
-@vertex
-fn place(@location(0) position: vec3f, instance: Instance) -> @builtin(position) vec4f {
-    return clip_from_world * vec4f(place_point(instance, position), 1.0);
+// For materials that have holes.
+@fragment
+fn cut(in: Varyings, @builtin(front_facing) is_front: bool) {
+    tested_color(in, surface_of(in, is_front));
 }

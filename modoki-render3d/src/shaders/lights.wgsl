@@ -1,4 +1,4 @@
-// Sums the lights on a surface. Follows brdf.wgsl and shadow.wgsl.
+// Sums the lights on a surface. Follows surface.wgsl, brdf.wgsl, shadow.wgsl and the environment.
 
 const AMBIENT = 0u;
 const DIRECTIONAL = 1u;
@@ -25,17 +25,20 @@ struct Light {
     padding: u32,
 }
 
-@group(0) @binding(1) var<uniform> lights: array<Light, MAX_LIGHTS>;
+@group(0) @binding(2) var<uniform> lights: array<Light, MAX_LIGHTS>;
 
-fn shade(surface: Surface, light_count: u32, layers: u32, receives_shadows: bool) -> vec3f {
-    var radiance = vec3f(0.0);
-    for (var index = 0u; index < light_count; index++) {
+// The radiance that a surface sends to the eye. Games' shaders call this, so its name stays.
+fn lit(surface: Surface) -> vec3f {
+    let lobes = lobes_of(surface);
+    var ambient = surface.baked_light;
+    var radiance = surface.emissive + environment_light(surface, lobes);
+    for (var index = 0u; index < view.light_count; index++) {
         let light = lights[index];
-        if (light.layers & layers) == 0u {
+        if (light.layers & surface.layers) == 0u {
             continue;
         }
         if light.kind == AMBIENT {
-            radiance += light.color * surface.diffuse / PI;
+            ambient += light.color;
             continue;
         }
 
@@ -47,15 +50,33 @@ fn shade(surface: Surface, light_count: u32, layers: u32, receives_shadows: bool
             let cone = dot(-to_light, light.direction) * light.cone_scale + light.cone_offset;
             strength = falloff(dot(offset, offset), light.inverse_range) * smoothstep(0.0, 1.0, cone);
         }
-        if strength <= 0.0 || dot(surface.normal, to_light) <= 0.0 {
+        if strength <= 0.0 || dot(lobes.normal, to_light) <= 0.0 {
             continue;
         }
-        if receives_shadows && light.shadow < u32(MAX_SHADOWS) {
-            strength *= unshadowed(light.shadow, surface.position, surface.normal);
+        if surface.receives_shadows && light.shadow < u32(MAX_SHADOWS) {
+            strength *= unshadowed(light.shadow, surface.position, surface.mesh_normal);
         }
-        radiance += light.color * strength * reflectance(surface, to_light);
+        radiance += light.color * strength * reflectance(lobes, to_light);
     }
-    return radiance;
+    return radiance + ambient * lobes.diffuse * (surface.occlusion / PI);
+}
+
+fn environment_light(surface: Surface, lobes: Lobes) -> vec3f {
+    // A rough lobe leans towards the normal, and so takes no light from behind the surface.
+    let alpha = lobes.roughness * lobes.roughness;
+    let direction = unit(mix(reflect(-lobes.to_eye, lobes.normal), lobes.normal, alpha * alpha));
+    let mirrored = environment_radiance(direction, lobes.roughness);
+    let sky = environment_irradiance(lobes.normal) / PI;
+
+    let coat = sky_reflectance(DIELECTRIC_F0, lobes.seen);
+    let shares = coat * (1.0 - surface.metalness) + sky_reflectance(surface.color, lobes.seen) * surface.metalness;
+    let diffuse = lobes.diffuse * (1.0 - coat[0] - coat[1]) * sky;
+
+    // Lagarde's occlusion of the specular lobe.
+    let open = max(saturate(dot(lobes.normal, lobes.to_eye)) + surface.occlusion, 1e-6);
+    let unoccluded = saturate(pow(open, exp2(-16.0 * lobes.roughness - 1.0)) - 1.0 + surface.occlusion);
+    let specular = (shares[0] * mirrored + shares[1] * sky) * unoccluded;
+    return (diffuse * surface.occlusion + specular) * surface.environment_intensity;
 }
 
 // The inverse square law, eased to zero at the range and capped within 10 cm.

@@ -1,4 +1,4 @@
-// Reads the shadow atlas. Follows instance.wgsl.
+// Reads the shadow atlas. Follows view.wgsl.
 
 // Matches `ShadowData` in shadows.rs.
 struct Shadow {
@@ -18,9 +18,9 @@ const SHADOW_TAPS = 12;
 // Covers the rounding of depths, so that no bias is needed on a surface that faces the light.
 const DEPTH_ROUNDING = 2e-6;
 
-@group(0) @binding(2) var<uniform> shadows: array<Shadow, MAX_SHADOWS>;
-@group(0) @binding(3) var shadow_atlas: texture_depth_2d;
-@group(0) @binding(4) var shadow_sampler: sampler_comparison;
+@group(0) @binding(3) var<uniform> shadows: array<Shadow, MAX_SHADOWS>;
+@group(0) @binding(4) var shadow_atlas: texture_depth_2d;
+@group(0) @binding(5) var shadow_sampler: sampler_comparison;
 
 // The share of a light that reaches a surface.
 fn unshadowed(index: u32, position: vec3f, normal: vec3f) -> f32 {

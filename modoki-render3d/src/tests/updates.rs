@@ -1,11 +1,13 @@
 use modoki_ecs::ChildOf;
+use modoki_model::{MaterialInstance, MaterialProperty, Tint};
+use modoki_transform::__private::PreviousPoses;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::batch::Instance;
-use crate::instances::Instances;
+use crate::instances::{Instance, Instances};
 use crate::renderer::IDLE_FRAMES;
+use crate::stage::Stage;
 
 const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
 
@@ -42,7 +44,7 @@ fn moving_the_camera_uploads_only_the_view_and_redraws_no_shadow() {
     let (mut studio, camera, _) = crowd();
     studio.shift(camera, [1.0, 2.0, 3.0]);
     let moved = studio.shoot();
-    assert_eq!((studio.stats.draw_calls, studio.stats.bytes_uploaded), (2 + 1, 144));
+    assert_eq!((studio.stats.draw_calls, studio.stats.bytes_uploaded), (2 + 1, 176));
     assert_eq!(moved, studio.shoot_afresh());
 }
 
@@ -117,23 +119,23 @@ fn apply(world: &mut World, entities: &mut Vec<Entity>, (action, pick, value): (
             .insert(entity, at(0.0, 0.0, 1.0).with_scale(DVec3::new(number, 1.0, 1.0)))
             .unwrap(),
         7 => world.insert(entity, shape(mesh, value.into()).with_visible(flag)).unwrap(),
+        8 => world.insert(entity, Tint::new(Color::rgb(value.into()))).unwrap(),
+        9 => _ = world.remove::<Tint>(entity),
+        10 => {
+            let driver = MaterialInstance::default();
+            world.insert(entity, driver.with_property(MaterialProperty::Emissive, number)).unwrap();
+        }
+        11 => _ = world.remove::<MaterialInstance>(entity),
+        12 => {
+            let row =
+                (0..70).map(|step| (at(f64::from(step * 37 % 70), number, 0.0), shape(mesh, 0)));
+            entities.extend(world.spawn_batch(row).iter().step_by(23));
+        }
         _ => {
             _ = world
                 .set_parent(entity, flag.then(|| entities[usize::from(value) % entities.len()]))
         }
     }
-}
-
-fn contents(instances: &mut Instances) -> Vec<(Entity, String)> {
-    let batches = instances.batches_mut().iter();
-    let mut all: Vec<_> = batches
-        .flat_map(|batch| {
-            let described = batch.instances().iter().map(|it| format!("{:?} {it:?}", batch.key));
-            batch.owners().iter().copied().zip(described)
-        })
-        .collect();
-    all.sort();
-    all
 }
 
 proptest! {
@@ -147,26 +149,28 @@ proptest! {
     #[test]
     fn after_any_edits_the_instances_are_those_of_a_fresh_start(
         frames in prop::collection::vec(
-            (prop::collection::vec((0..9u8, 0..64usize, any::<u8>()), 0..5), any::<bool>()),
+            (prop::collection::vec((0..14u8, 0..64usize, any::<u8>()), 0..5), any::<bool>(), prop::sample::select(&[0.0, 0.5, 1.0])),
             1..30,
         ),
     ) {
         let (mut app, mut entities, mut kept) = (App::new(), Vec::new(), Instances::default());
+        app.add_plugin(ModelPlugin);
         let mut before = Vec::new();
-        for (edits, ticks) in frames {
+        for (edits, ticks, fraction) in frames {
             for edit in edits {
                 apply(app.world_mut(), &mut entities, edit);
             }
             // A frame may be drawn with no tick since the edits.
             if ticks {
+                PreviousPoses::keep(app.world_mut());
                 app.tick();
+                PreviousPoses::end_tick(app.world_mut(), true);
             }
-            let (world, mut fresh) = (app.world(), Instances::default());
-            let poses = world.resource().unwrap();
-            let changed = kept.sync(world, poses, DVec3::ZERO);
-            fresh.sync(world, poses, DVec3::ZERO);
-            let now = contents(&mut kept);
-            prop_assert_eq!(&now, &contents(&mut fresh));
+            let (stage, mut fresh) = (Stage::new(app.world(), app.world(), fraction), Instances::default());
+            let changed = kept.sync(&stage, DVec3::ZERO).instances;
+            fresh.sync(&stage, DVec3::ZERO);
+            let now = kept.described();
+            prop_assert_eq!(&now, &fresh.described());
             prop_assert!(changed || now == before);
             before = now;
         }
