@@ -16,6 +16,8 @@ pub use modoki_input::{
 };
 #[cfg(feature = "3d")]
 pub use modoki_model::{Camera, Light, Renderable3DPrimitive, Shape};
+#[cfg(feature = "3d")]
+pub use modoki_model::{DebugLines3D, Fog, MaterialInstance, Tint};
 #[cfg(feature = "2d")]
 pub use modoki_paint::{
     Camera2D, Canvas2D, DebugLines2D, Path2D, PathData, Renderable2D, SortByY, Sprite, Text2D,

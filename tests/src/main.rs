@@ -12,6 +12,7 @@ mod projects;
 mod replay;
 mod scenarios;
 mod support;
+mod three_d_cost;
 mod two_d;
 mod ui;
 mod ui_pictures;

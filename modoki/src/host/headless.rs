@@ -1,13 +1,13 @@
-use modoki_frame::{App, PlayState, Viewport};
-use modoki_gpu::{Gpu, Image, PixelSize};
+use modoki_frame::{App, PlayState};
+use modoki_gpu::{Gpu, Image};
 
 use super::interrupt::Interrupt;
-use super::screen::{Output, Screen};
+use super::screen::{Output, Screen, viewport_size};
 use crate::Error;
 use crate::cli::RunOptions;
 use crate::launch::Launched;
 
-/// Runs one tick a frame. Only the last frame is drawn, and only for a screenshot.
+/// Runs one tick a frame. Frames are drawn only for a screenshot: the last, or with `--stats` all.
 pub(super) fn run(
     launched: &mut Launched,
     options: &RunOptions,
@@ -16,8 +16,13 @@ pub(super) fn run(
     // Opened first, so that a long run does not end by finding that there is no GPU.
     let gpu = options.screenshot.as_ref().map(|_| Gpu::headless()).transpose()?;
     if let Some(gpu) = &gpu {
-        gpu.check_size(picture_size(&launched.app))?;
+        gpu.check_size(viewport_size(launched.app.world()))?;
     }
+    let attach = |launched: &mut Launched| {
+        let output = Output::Picture(viewport_size(launched.app.world()));
+        gpu.as_ref().map(|gpu| Screen::attach(launched, gpu, output))
+    };
+    let early = options.stats.then(|| attach(launched));
     let frames = options.frames.unwrap_or(if options.replay.is_some() { u64::MAX } else { 1 });
     for _ in 1..frames {
         if launched.app.has_quit() || interrupt.has_come() {
@@ -25,20 +30,13 @@ pub(super) fn run(
         }
         launched.app.step();
     }
-    let output = Output::Picture(picture_size(&launched.app));
-    let screen = gpu.map(|gpu| Screen::attach(launched, &gpu, output));
+    let screen = early.unwrap_or_else(|| attach(launched));
     if frames == 0 {
         show_without_ticking(&mut launched.app);
     } else {
         launched.app.step();
     }
     Ok(screen.map(|screen| screen.picture()).transpose()?)
-}
-
-fn picture_size(app: &App) -> PixelSize {
-    let viewport = app.world().resource::<Viewport>().copied().unwrap_or_default();
-    let physical = |logical: f64| (logical * viewport.scale_factor).round().max(1.0) as u32;
-    PixelSize::new(physical(viewport.width), physical(viewport.height))
 }
 
 fn show_without_ticking(app: &mut App) {

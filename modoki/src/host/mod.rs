@@ -2,6 +2,8 @@
 
 mod headless;
 mod interrupt;
+#[cfg(feature = "3d")]
+mod layer3d;
 mod screen;
 mod stats;
 mod tape;

@@ -36,7 +36,10 @@ impl Screen {
         let screen = Self(Rc::new(RefCell::new(shared)));
         screen.add_step(app, "engine.beginFrame", FramePriority::RENDER_3D - 1, Shared::begin);
         #[cfg(feature = "3d")]
-        screen.add_layer(app, FramePriority::RENDER_3D, modoki_render3d::Renderer3D::new());
+        {
+            let layer = super::layer3d::Layer3D::new(app.world_mut(), gpu);
+            screen.add_layer(app, FramePriority::RENDER_3D, layer);
+        }
         #[cfg(feature = "2d")]
         screen.add_layer(app, FramePriority::RENDER_2D, modoki_render2d::Renderer2D::new(gpu));
         if let Some(layer) = launched.ui_layer.clone() {
@@ -81,6 +84,13 @@ impl Screen {
         let shared = self.shared();
         shared.fault.clone().map_or_else(|| shared.compositor.read_back(), Err)
     }
+}
+
+/// The viewport in physical pixels.
+pub(super) fn viewport_size(world: &World) -> PixelSize {
+    let viewport = world.resource::<Viewport>().copied().unwrap_or_default();
+    let physical = |logical: f64| (logical * viewport.scale_factor).round().max(1.0) as u32;
+    PixelSize::new(physical(viewport.width), physical(viewport.height))
 }
 
 impl Shared {

@@ -17,6 +17,8 @@ pub(super) struct Stats {
     mark: Duration,
     simulating: Cost,
     drawing: Cost,
+    /// After the first frame that was drawn.
+    late_pipelines: u32,
 }
 
 #[derive(Default)]
@@ -43,7 +45,9 @@ impl Stats {
             it.simulating.add(spent)
         });
         at("engine.stats.drawn", FramePriority(i32::MAX), |it, world, spent| {
-            if world.resource::<FrameStats>().is_some() {
+            if let Some(frame) = world.resource::<FrameStats>() {
+                it.late_pipelines +=
+                    if it.drawing.frames > 0 { frame.pipelines_compiled } else { 0 };
                 it.drawing.add(spent);
             }
         });
@@ -66,6 +70,16 @@ impl Stats {
             tell(format_args!(
                 "last frame: {draw_calls} draw calls, {bytes_uploaded} bytes uploaded"
             ));
+            if cfg!(feature = "3d") {
+                tell(format_args!(
+                    "last frame in 3D: {} instances drawn, at most {} draw calls a pass, {} bytes of \
+                     instance data uploaded\npipelines compiled after the first frame: {}",
+                    last.instances_drawn,
+                    last.most_draw_calls_in_a_pass,
+                    last.instance_bytes_uploaded,
+                    self.late_pipelines
+                ));
+            }
         }
     }
 }
