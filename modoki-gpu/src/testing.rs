@@ -23,6 +23,15 @@ pub fn gpu() -> Gpu {
     Gpu::headless().unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// How many buffers, textures and render pipelines are held on the device.
+///
+/// # Panics
+/// In a browser, which keeps no count.
+pub fn live_objects(gpu: &Gpu) -> [usize; 3] {
+    let hub = gpu.instance.generate_report().expect("a native back end").hub;
+    [hub.buffers, hub.textures, hub.render_pipelines].map(|report| report.num_kept_from_user)
+}
+
 /// Draws one frame of one layer at a scale factor of 1.
 ///
 /// # Panics

@@ -29,7 +29,7 @@ fn ring_of_shapes(camera: Camera) -> Studio {
 }
 
 #[track_caller]
-fn assert_golden(mut studio: Studio, name: &str) {
+pub(super) fn assert_golden(mut studio: Studio, name: &str) {
     let path = format!("{}/goldens/{name}.png", env!("CARGO_MANIFEST_DIR"));
     testing::assert_matches_golden(&studio.shoot(), path);
 }
