@@ -22,6 +22,7 @@ pages! {
     Ui: "docs/ui.md",
     UiBindings: "docs/ui-bindings.md",
     TwoD: "docs/rendering-2d.md",
+    Materials: "docs/materials.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }
