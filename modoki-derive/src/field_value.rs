@@ -6,18 +6,19 @@ use crate::attributes::{FieldAttributes, Place};
 use crate::fields::{self, Names};
 use crate::names::kebab_case;
 
-/// The bodies of the trait's three functions, and an item that they share.
+/// The bodies of the trait's functions, and an item that they share.
 struct Bodies {
     shared: TokenStream,
     field_type: TokenStream,
     to_value: TokenStream,
     from_value: TokenStream,
+    assign: TokenStream,
 }
 
 pub(crate) fn expand(input: &DeriveInput, ecs: Path) -> Result<TokenStream> {
     let ecs = FieldAttributes::parse(&input.attrs, Place::Type)?.ecs.unwrap_or(ecs);
     let ident = &input.ident;
-    let Bodies { shared, field_type, to_value, from_value } = match &input.data {
+    let Bodies { shared, field_type, to_value, from_value, assign } = match &input.data {
         Data::Enum(data) if input.generics.params.is_empty() => choice(data, &ecs)?,
         Data::Struct(data) if input.generics.params.is_empty() => {
             record(ident, &data.fields, &ecs)?
@@ -45,6 +46,10 @@ pub(crate) fn expand(input: &DeriveInput, ecs: Path) -> Result<TokenStream> {
 
                 fn from_value(value: &#ecs::Value) -> ::core::result::Result<Self, #ecs::ValueError> {
                     #from_value
+                }
+
+                fn assign(&mut self, path: &str, value: &#ecs::Value) -> #ecs::__private::Assigned {
+                    #assign
                 }
             }
         };
@@ -81,6 +86,7 @@ fn choice(data: &DataEnum, ecs: &Path) -> Result<Bodies> {
                 _ => ::core::unreachable!(),
             })
         },
+        assign: quote!(#ecs::__private::assign_choice(self, path, value)),
     })
 }
 
@@ -94,5 +100,6 @@ fn record(ident: &Ident, fields: &Fields, ecs: &Path) -> Result<Bodies> {
         field_type: quote!(#ecs::__private::record_type(&FIELDS)),
         to_value: quote!(#ecs::__private::record_to_value(self, &FIELDS)),
         from_value: quote!(#ecs::__private::record_from_value(value, &FIELDS)),
+        assign: quote!(#ecs::__private::assign_record(self, path, value, &FIELDS)),
     })
 }

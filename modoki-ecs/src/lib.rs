@@ -124,8 +124,9 @@ pub mod __private {
     pub use crate::hierarchy::{child_ids, parent_id, reserve_identities, restructured_ids};
     pub use crate::prefetch::prefetch;
     pub use crate::reflect::{
-        Exact, Field, Schema, choice_from_value, prefetch_record, record_from_value,
-        record_to_value, record_type, write_field_at,
+        Assigned, Exact, Field, FieldHandle, Schema, assign_choice, assign_record,
+        choice_from_value, prefetch_record, record_from_value, record_to_value, record_type,
+        write_field_at,
     };
     pub use crate::text::{did_you_mean, nearest, short_type_name};
 }

@@ -3,7 +3,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::value::key;
-use super::{Field, FieldInfo, Record, Reflect, ReflectError, Value, ValueError};
+use super::{Assigned, Field, FieldInfo, Record, Reflect, ReflectError, Value, ValueError};
 use crate::storage::BoxedComponent;
 use crate::text::nearest;
 use crate::{Component, Entity, EntityError, Tick, World};
@@ -48,6 +48,14 @@ trait Typed: Send + Sync {
     fn for_each(&self, world: &World, visit: &mut dyn FnMut(Entity, &dyn Any));
     /// Counts as a change if `edit` returns true.
     fn edit(&self, world: &mut World, entity: Entity, edit: &mut dyn FnMut(&mut dyn Any) -> bool);
+    fn assign(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        field: usize,
+        within: &str,
+        new: &Value,
+    ) -> Assigned;
     fn insert(
         &self,
         world: &mut World,
@@ -93,6 +101,22 @@ impl<C: Component + Clone + Default> Typed for Vec<Field<C>> {
         {
             component.mark_changed();
         }
+    }
+
+    fn assign(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        field: usize,
+        within: &str,
+        new: &Value,
+    ) -> Assigned {
+        let mut component = world.get_mut::<C>(entity)?;
+        let assigned = self[field].assign(component.untracked(), within, new);
+        if matches!(assigned, Some(Ok(true))) {
+            component.mark_changed();
+        }
+        assigned
     }
 
     fn insert(
@@ -229,6 +253,18 @@ impl ComponentInfo {
         outcome.unwrap_or_else(|| Err(absent(world, entity)))
     }
 
+    #[inline]
+    pub(super) fn assign(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        field: usize,
+        within: &str,
+        value: &Value,
+    ) -> Assigned {
+        self.0.typed.assign(world, entity, field, within, value)
+    }
+
     fn wrap(&self, value: Box<dyn BoxedComponent>) -> DynamicComponent {
         DynamicComponent { info: self.clone(), value }
     }
@@ -241,7 +277,10 @@ impl ComponentInfo {
     }
 
     /// The index of the field that `path` starts with, and the rest of the path.
-    fn split<'p>(&self, path: &'p str) -> Result<(usize, Option<&'p str>), ReflectError> {
+    pub(super) fn split<'p>(
+        &self,
+        path: &'p str,
+    ) -> Result<(usize, Option<&'p str>), ReflectError> {
         let (name, rest) =
             path.split_once('.').map_or((path, None), |(name, rest)| (name, Some(rest)));
         let index =
@@ -298,7 +337,7 @@ impl ComponentInfo {
         })
     }
 
-    fn unknown_field(&self, path: &str, nearest: Option<String>) -> ReflectError {
+    pub(super) fn unknown_field(&self, path: &str, nearest: Option<String>) -> ReflectError {
         ReflectError::UnknownField { component: self.name(), path: path.into(), nearest }
     }
 }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use super::assign::{Assigned, assign_spelled, first_step};
 use super::{FieldType, Record, Value, ValueError};
 use crate::Entity;
 
@@ -40,6 +41,12 @@ pub trait FieldValue: Sized + 'static {
 
     /// Reads a value. It accepts at least all that `to_value` gives.
     fn from_value(value: &Value) -> Result<Self, ValueError>;
+
+    /// Writes the part at `path`, or the whole if that is empty.
+    #[doc(hidden)]
+    fn assign(&mut self, path: &str, value: &Value) -> Assigned {
+        assign_spelled(self, path, value)
+    }
 }
 
 macro_rules! scalar_field {
@@ -129,6 +136,13 @@ impl<T: FieldValue> FieldValue for Option<T> {
             _ => T::from_value(value).map(Some),
         }
     }
+
+    fn assign(&mut self, path: &str, value: &Value) -> Assigned {
+        match self {
+            Some(inner) if *value != Value::Null => inner.assign(path, value),
+            _ => assign_spelled(self, path, value),
+        }
+    }
 }
 
 impl<T: FieldValue> FieldValue for Vec<T> {
@@ -144,6 +158,13 @@ impl<T: FieldValue> FieldValue for Vec<T> {
         let items = value.as_list().ok_or_else(|| ValueError::new("a list", value))?;
         let read = |(at, item)| T::from_value(item).map_err(|error| error.within(at));
         items.iter().enumerate().map(read).collect()
+    }
+
+    fn assign(&mut self, path: &str, value: &Value) -> Assigned {
+        match first_step(path) {
+            ("", _) => assign_spelled(self, path, value),
+            (at, rest) => self.get_mut(at.parse::<usize>().ok()?)?.assign(rest, value),
+        }
     }
 }
 
@@ -179,5 +200,12 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
                 .map_err(|error| error.within(key))
         };
         record.iter().map(read).collect()
+    }
+
+    fn assign(&mut self, path: &str, value: &Value) -> Assigned {
+        match first_step(path) {
+            ("", _) => assign_spelled(self, path, value),
+            (key, rest) => self.get_mut(key)?.assign(rest, value),
+        }
     }
 }

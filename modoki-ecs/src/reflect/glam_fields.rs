@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use glam::{DQuat, DVec2, DVec3, DVec4, Quat, Vec2, Vec3, Vec4};
 
-use super::{Field, FieldType, FieldValue, Value, ValueError};
-use super::{record_from_value, record_to_value, record_type};
+use super::{Assigned, Field, FieldType, FieldValue, Value, ValueError};
+use super::{assign_record, record_from_value, record_to_value, record_type};
 
 macro_rules! vector_fields {
     ($($Vector:ty: $($axis:ident)+;)*) => {$(
@@ -28,6 +28,10 @@ macro_rules! vector_fields {
                         Value::List(_) => FieldValue::from_value(value).map(Self::from_array),
                         _ => record_from_value(value, &FIELDS),
                     }
+                }
+
+                fn assign(&mut self, path: &str, value: &Value) -> Assigned {
+                    assign_record(self, path, value, &FIELDS)
                 }
             }
         };

@@ -3,7 +3,7 @@
 use std::ops::{Bound, RangeBounds};
 
 use super::value::key;
-use super::{ComponentKind, FieldInfo, FieldType, FieldValue, Record, Value, ValueError};
+use super::{Assigned, ComponentKind, FieldInfo, FieldType, FieldValue, Record, Value, ValueError};
 use crate::Component;
 
 /// A component whose fields can be reached by name. `#[derive(Component)]` implements it.
@@ -37,6 +37,7 @@ pub struct Field<Owner> {
 trait Lens<Owner>: Send + Sync {
     fn read(&self, owner: &Owner) -> Value;
     fn write(&self, owner: &mut Owner, value: &Value) -> Result<(), ValueError>;
+    fn assign(&self, owner: &mut Owner, path: &str, value: &Value) -> Assigned;
 }
 
 type Accessors<Owner, T> = (fn(&Owner) -> &T, fn(&mut Owner) -> &mut T);
@@ -48,6 +49,10 @@ impl<Owner, T: FieldValue> Lens<Owner> for Accessors<Owner, T> {
 
     fn write(&self, owner: &mut Owner, value: &Value) -> Result<(), ValueError> {
         T::from_value(value).map(|value| *self.1(owner) = value)
+    }
+
+    fn assign(&self, owner: &mut Owner, path: &str, value: &Value) -> Assigned {
+        self.1(owner).assign(path, value)
     }
 }
 
@@ -96,6 +101,10 @@ impl<Owner: 'static> Field<Owner> {
             },
             _ => self.lens.write(owner, value),
         }
+    }
+
+    pub(super) fn assign(&self, owner: &mut Owner, path: &str, value: &Value) -> Assigned {
+        self.lens.assign(owner, path, value)
     }
 
     pub(super) fn described(&self, defaults: &Owner) -> FieldInfo {
