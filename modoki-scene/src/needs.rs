@@ -25,12 +25,22 @@ impl Needs {
     pub(crate) fn of(document: &Document, context: Context<'_>) -> Self {
         let (mut needs, mut waiting) = (Self::default(), Vec::new());
         needs.gather(document, context.registry, &mut waiting);
+        needs.gather_prefabs(waiting, context)
+    }
+
+    /// Adds these prefabs, and what they need.
+    pub(crate) fn with_prefabs(mut self, mut prefabs: Vec<Guid>, context: Context<'_>) -> Self {
+        prefabs.retain(|guid| self.prefabs.insert(*guid));
+        self.gather_prefabs(prefabs, context)
+    }
+
+    fn gather_prefabs(mut self, mut waiting: Vec<Guid>, context: Context<'_>) -> Self {
         while let Some(guid) = waiting.pop() {
             if let Some(prefab) = context.prefabs.get(guid) {
-                needs.gather(prefab.document(), context.registry, &mut waiting);
+                self.gather(prefab.document(), context.registry, &mut waiting);
             }
         }
-        needs
+        self
     }
 
     /// Prefabs that are new go on `found` too.

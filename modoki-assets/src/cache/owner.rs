@@ -13,7 +13,7 @@ use crate::lock::lock;
 #[derive(Debug)]
 #[must_use = "dropping an owner releases its assets"]
 pub struct AssetOwner {
-    id: OwnerId,
+    pub(super) id: OwnerId,
     ledger: Arc<Mutex<Ledger>>,
     inbox: Arc<Mutex<Inbox>>,
 }

@@ -102,10 +102,18 @@ impl Fetch {
             warnings.retain(|it| failure.as_ref().is_none_or(|failure| !it.contains(&failure.0)));
             warnings.iter().for_each(|warning| world.warn(warning));
             let Some(scene) = failure.map_or(Ok(scene), Err)? else { break };
-            acquire_needs(world, &self.owner, |context| scene.needs(context));
+            let held = self.held_prefabs(world);
+            acquire_needs(world, &self.owner, |it| scene.needs(it).with_prefabs(held, it));
             self.complete = self.owner.is_loaded().then_some(scene);
         }
         Ok(self.complete.clone())
+    }
+
+    /// Among them are those that only another asset names, such as a timeline.
+    fn held_prefabs(&self, world: &World) -> Vec<Guid> {
+        let Some(assets) = world.resource::<Assets>() else { return Vec::new() };
+        let held = assets.iter::<Prefab>().filter(|(at, _)| assets.is_held_by(&self.owner, at));
+        held.filter_map(|(at, _)| at.guid()).collect()
     }
 
     /// From 0 to 1. It can fall, as more turns out to be needed.

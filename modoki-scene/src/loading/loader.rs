@@ -61,6 +61,8 @@ impl SceneLoader for Loader {
             world.insert_resource(assets);
         }
         Scenes::run_after_swap(world, &mut old);
+        // The scene's first tick is next, and may read what its persistent entities name.
+        tend_assets(world, true, false);
     }
 }
 

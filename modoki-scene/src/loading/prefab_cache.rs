@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use modoki_assets::{AssetOwner, Assets, LoadState};
-use modoki_ecs::{AssetRef, FieldType, Guid, World};
+use modoki_ecs::{AssetKind, AssetRef, FieldType, Guid, World};
 
 use crate::{Context, Needs, Prefab, Prefabs, Scene};
 
@@ -36,6 +36,20 @@ pub(super) struct Origin {
 impl SceneAssets {
     pub(super) fn new(owner: AssetOwner) -> Self {
         Self { owner, fetched: Default::default(), origin: None, from_setup: None }
+    }
+
+    /// Whether simulation may read `asset` in this tick, with the same result in every run. If
+    /// not, it is acquired, and may be read in the next. It may have failed to load.
+    ///
+    /// An asset that only another owner holds, such as a preloaded scene, comes when a thread is
+    /// done with it, so it does not count.
+    pub fn request<K: AssetKind>(&self, assets: &Assets, asset: &AssetRef<K>) -> bool {
+        let holds = |scene: &Self| assets.is_held_by(scene, asset);
+        if holds(self) || self.from_setup.as_deref().is_some_and(holds) {
+            return true;
+        }
+        self.acquire(asset);
+        assets.is_made_in_code(asset)
     }
 
     /// Whether the owners of this scene have all that they asked for.
