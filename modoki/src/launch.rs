@@ -43,6 +43,10 @@ impl Plugin for EnginePlugin {
         }
         #[cfg(feature = "ui")]
         app.add_plugin(modoki_ui::UiPlugin).add_plugin(crate::clipboard::copy_from_fields);
+        #[cfg(feature = "anim")]
+        app.add_plugin(modoki_anim::AnimPlugin);
+        #[cfg(feature = "audio")]
+        app.add_plugin(modoki_audio::AudioPlugin).add_plugin(crate::sound::keep_volumes_in_prefs);
     }
 }
 

@@ -33,6 +33,9 @@
 //! | `2d` (default) | shapes and canvases |
 //! | `3d` (default) | cameras, lights and meshes |
 //! | `ui` (default) | flexbox nodes and text |
+//! | `anim` (default) | keyframes, tweens, flipbooks and timelines |
+//! | `audio` (default) | sources, buses and cues |
+//! | `audio-output` | sound in a window; on Linux it links libasound |
 //! | `watch` (default) | reloading of changed files, in a window |
 //! | `gamepad` | gamepads; on Linux it links libudev |
 //! | `http` | a source for assets at network URLs |
@@ -53,6 +56,8 @@ mod launch;
 mod prefs;
 pub mod prelude;
 mod project;
+#[cfg(feature = "audio")]
+mod sound;
 #[cfg(feature = "2d")]
 mod sprite_assets;
 mod testing;
@@ -66,6 +71,10 @@ pub use dump::Dump;
 pub use error::Error;
 pub use game::Game;
 pub use launch::EnginePlugin;
+#[cfg(feature = "anim")]
+pub use modoki_anim as anim;
+#[cfg(feature = "audio")]
+pub use modoki_audio as audio;
 #[cfg(feature = "3d")]
 pub use modoki_model as model;
 #[cfg(feature = "2d")]

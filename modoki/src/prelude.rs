@@ -2,7 +2,16 @@
 
 pub use std::process::ExitCode;
 
+#[cfg(feature = "anim")]
+pub use modoki_anim::{
+    Animator, ClipEntry, ClipFinished, Director, Ease, Keyframe, KeyframeClip, OnSequence,
+    Timeline, Tween, TweenFinished, Tweens,
+};
+#[cfg(all(feature = "anim", feature = "2d"))]
+pub use modoki_anim::{Flipbook, Flipbooks, SpriteAnimator};
 pub use modoki_assets::Assets;
+#[cfg(feature = "audio")]
+pub use modoki_audio::{Audio, AudioClip, AudioListener, AudioSource, Bus, OneShot, Volumes};
 // These shadow the derives of the same names in the glob below.
 pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
 pub use modoki_ecs::prelude::*;

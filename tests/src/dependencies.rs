@@ -21,6 +21,8 @@ const ORDER: &[&str] = &[
     "modoki-paint",
     "modoki-model",
     "modoki-ui",
+    "modoki-anim",
+    "modoki-audio",
     "modoki-gpu",
     "modoki-render2d",
     "modoki-render3d",
@@ -39,6 +41,9 @@ const ABSENT: &[(&str, &[&str])] = &[
     ("modoki-paint", &["wgpu", "winit"]),
     ("modoki-model", &["wgpu", "winit", "modoki-paint"]),
     ("modoki-ui", &["wgpu", "winit", "modoki-model"]),
+    ("modoki-anim", &["wgpu", "winit", "modoki-paint", "modoki-model", "modoki-audio"]),
+    ("modoki-audio", &["wgpu", "winit", "cpal", "modoki-anim"]),
+    ("modoki --no-default-features --features 3d,anim", &["modoki-paint", "kira"]),
     ("modoki-render2d", &["winit", "modoki-ui", "modoki-model", "modoki-render3d"]),
     ("modoki-render3d", &["winit", "modoki-ui", "modoki-paint", "modoki-render2d"]),
     (
@@ -46,7 +51,7 @@ const ABSENT: &[(&str, &[&str])] = &[
         &["modoki-ui", "taffy", "modoki-model", "modoki-render3d", "gltf", "rapier3d"],
     ),
     ("modoki --no-default-features --features 3d", &["modoki-paint", "cosmic-text"]),
-    ("modoki", &["gilrs", "ureq"]),
+    ("modoki", &["gilrs", "ureq", "cpal"]),
     ("modoki --all-features", &["modoki-editor", "egui", "tiny_http", "axum"]),
 ];
 

@@ -11,6 +11,7 @@ mod harness;
 mod projects;
 mod replay;
 mod scenarios;
+mod sound;
 mod support;
 mod three_d_cost;
 mod two_d;

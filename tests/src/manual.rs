@@ -23,6 +23,9 @@ pages! {
     UiBindings: "docs/ui-bindings.md",
     TwoD: "docs/rendering-2d.md",
     Materials: "docs/materials.md",
+    Animation: "docs/animation.md",
+    Timelines: "docs/timelines.md",
+    Audio: "docs/audio.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }
