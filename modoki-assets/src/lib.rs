@@ -72,3 +72,4 @@ pub use source::HttpSource;
 pub use source::{AssetSource, FolderSource, MemorySource, PackSource};
 #[cfg(feature = "image")]
 pub use texture::{ColorSpace, Texture, TextureError, TextureFilter, TextureLoader, TextureWrap};
+pub use url::read_beside;

@@ -1,10 +1,12 @@
 //! `data:` URLs, and references relative to a file.
 
+use std::path::{Path, PathBuf};
+
 use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
 
-use crate::FileError;
 use crate::path::abridged;
+use crate::{FileError, read_file};
 
 pub(crate) fn is_data(url: &str) -> bool {
     url.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
@@ -15,6 +17,26 @@ pub(crate) fn decode_data(url: &str) -> Result<Vec<u8>, FileError> {
     let parsed = DataUrl::process(url).map_err(|_| refuse("a `data:` URL needs a comma"))?;
     let (bytes, _) = parsed.decode_to_vec().map_err(|_| refuse("its base64 is not valid"))?;
     Ok(bytes)
+}
+
+/// What a URI in the file at `path` names, as in glTF: a `data:` URL, or a percent-encoded path
+/// from that file's folder. One that leads out of the folder is refused, through a link too.
+pub fn read_beside(path: &Path, uri: &str) -> Result<Vec<u8>, FileError> {
+    if is_data(uri) {
+        return decode_data(uri);
+    }
+    let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+    let is_inside = |file: &PathBuf| match (file.canonicalize(), folder.canonicalize()) {
+        (Ok(file), Ok(folder)) => file.starts_with(folder),
+        // Reading it says what is wrong.
+        _ => true,
+    };
+    let file = path_within(uri).map(|within| folder.join(within)).filter(is_inside);
+    read_file(file.ok_or_else(|| outside_folder(path, uri))?)
+}
+
+pub(crate) fn outside_folder(file: &Path, uri: &str) -> FileError {
+    FileError::content(file, format!("`{}` is not inside this file's folder", abridged(uri)))
 }
 
 /// The path that a relative URI names, unless it leads out of the folder that it starts in.

@@ -72,8 +72,9 @@ pub struct Picker {
     pub layer: i32,
     /// The topmost [`Pickable`] entity at a position.
     pub pick: fn(&World, DVec2) -> Option<Entity>,
-    /// The point at a position, in the world of an entity that `pick` gave.
-    pub locate: fn(&World, Entity, DVec2) -> Option<DVec3>,
+    /// The point at a position, in the world of an entity that `pick` gave. For a pointer that
+    /// has moved on from where it touched the entity, it also gets the last such point.
+    pub locate: fn(&World, Entity, DVec2, Option<DVec3>) -> Option<DVec3>,
 }
 
 impl Picker {
@@ -112,8 +113,10 @@ struct Contact {
 
 impl Contact {
     fn moved_to(self, world: &World, position: DVec2) -> Self {
-        let point = (self.picker.locate)(world, self.entity, position).unwrap_or(self.point);
-        Self { position, point, ..self }
+        // Rounding must not make a drag of a pointer that is still.
+        let moved = (self.picker.locate)(world, self.entity, position, Some(self.point));
+        let has_moved = |to: &DVec3| !to.abs_diff_eq(self.point, 1e-12 * (1.0 + to.length()));
+        Self { position, point: moved.filter(has_moved).unwrap_or(self.point), ..self }
     }
 
     fn event(self, kind: PointerEventKind) -> PointerEvent {
@@ -152,8 +155,8 @@ impl Tracker {
     fn contact_at(&self, world: &World, touch: Option<u64>, position: DVec2) -> Option<Contact> {
         self.pickers.iter().find_map(|&picker| {
             let entity = (picker.pick)(world, position)?;
-            let contact = Contact { entity, picker, touch, position, point: DVec3::ZERO };
-            Some(contact.moved_to(world, position))
+            let point = (picker.locate)(world, entity, position, None).unwrap_or_default();
+            Some(Contact { entity, picker, touch, position, point })
         })
     }
 

@@ -33,6 +33,7 @@ mod custom_shader;
 mod debug_lines;
 mod fog;
 mod gltf;
+mod import;
 mod layer_mask;
 mod light;
 mod loaders;
@@ -40,6 +41,7 @@ mod material;
 mod material_instance;
 mod mesh;
 mod model;
+mod picking;
 mod plugin;
 mod primitive;
 mod record_file;
@@ -48,6 +50,8 @@ mod repair;
 mod settings;
 mod shader_loader;
 mod skeleton;
+#[cfg(test)]
+mod tests;
 mod tint;
 mod view;
 
@@ -56,6 +60,9 @@ pub use camera::{Camera, Projection};
 pub use custom_shader::{Shader, ShaderRef, Shaders, Uniform};
 pub use debug_lines::{DebugLine3D, DebugLines3D, DebugPen3D};
 pub use fog::{Fog, FogMode};
+pub use import::{
+    FileChange, ImportDraft, ImportReport, ImportedFile, ModelImport, ModelSource, Postprocessor,
+};
 pub use layer_mask::LayerMask;
 pub use light::{Light, LightType};
 pub use material::{
@@ -66,6 +73,7 @@ pub use material_instance::{
 };
 pub use mesh::{Mesh, MeshAsset, MeshData, MeshError};
 pub use model::{Model, ModelError, ModelNode, ModelPart, SkeletalClip};
+pub use picking::{Ray, RayHit, cast_ray, pick, world_bounds};
 pub use plugin::ModelPlugin;
 pub use primitive::{CastShadow, Renderable3DPrimitive, Shape};
 pub use renderable::Renderable3D;

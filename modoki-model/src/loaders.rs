@@ -31,7 +31,7 @@ impl AssetLoader for ModelLoader {
         // A model that was not imported is drawn with its own images, and no frame should have to
         // decode them.
         let sidecar: Value = context.read_sidecar().await.ok().flatten().unwrap_or_default();
-        if sidecar.get("generated").is_none() {
+        if ["imported", "generated"].iter().all(|key| sidecar.get(key).is_none()) {
             for image in model.images().iter().filter(|image| !image.encoded.is_empty()) {
                 if let Err(error) = image.prepare() {
                     context.warn(format_args!("image `{}`: {error}", image.name));

@@ -1,3 +1,5 @@
+use std::sync::OnceLock;
+
 use modoki_ecs::{AssetRef, Color, Component, FieldValue, Setters};
 
 use crate::mesh::shapes;
@@ -101,6 +103,12 @@ impl Shape {
             Self::Torus => shapes::torus(),
             Self::Capsule => shapes::capsule(),
         }
+    }
+
+    pub(crate) fn shared_mesh(self) -> &'static Mesh {
+        const SHAPES: usize = Shape::Capsule as usize + 1;
+        static MESHES: [OnceLock<Mesh>; SHAPES] = [const { OnceLock::new() }; SHAPES];
+        MESHES[self as usize].get_or_init(|| self.mesh())
     }
 }
 

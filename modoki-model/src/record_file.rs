@@ -47,7 +47,7 @@ pub(crate) async fn load<T: FieldValue>(context: &mut LoadContext) -> Result<T, 
 }
 
 /// The file of `record`, without the fields that have their defaults.
-pub(crate) fn to_json<T: FieldValue>(record: &T, id: Guid) -> Vec<u8> {
+pub(crate) fn to_record<T: FieldValue>(record: &T, id: Guid) -> Record {
     let mut file = Record::from_iter([("id", Value::from(id.to_string()))]);
     file.insert("version", Value::Integer(VERSION));
     let values = record.to_value();
@@ -56,11 +56,11 @@ pub(crate) fn to_json<T: FieldValue>(record: &T, id: Guid) -> Vec<u8> {
             file.insert(field.name, value.clone());
         }
     }
-    pretty(file)
+    file
 }
 
-pub(crate) fn pretty(record: Record) -> Vec<u8> {
-    let mut bytes = serde_json::to_vec_pretty(&Value::from(record)).unwrap_or_default();
+pub(crate) fn pretty(record: impl Into<Value>) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(&record.into()).unwrap_or_default();
     bytes.push(b'\n');
     bytes
 }

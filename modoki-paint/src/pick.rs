@@ -28,7 +28,7 @@ pub fn pick(world: &World, position: DVec2) -> Option<Entity> {
 pub(crate) const PICKER: Picker = Picker {
     layer: 2,
     pick: topmost::<(Active, With<Pickable>)>,
-    locate: |world, entity, position| {
+    locate: |world, entity, position, _| {
         let views = world.resource::<Views2D>().filter(|_| world.contains(entity))?;
         Some(views.0.of(canvas_of(world, entity))?.view().to_world(position).extend(0.0))
     },

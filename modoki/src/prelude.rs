@@ -24,6 +24,11 @@ pub use modoki_input::{
     Bindings, Input, Key, MouseButton, PadAxis, PadButton, Pickable, PointerEvent, PointerEventKind,
 };
 #[cfg(feature = "3d")]
+pub use modoki_model::{
+    BoneAttachment, Material, MeshAsset, Model, Ray, Renderable3D, SkeletalAnimator, SkeletalEvent,
+    SkeletalEventKind, SkinnedModel, View,
+};
+#[cfg(feature = "3d")]
 pub use modoki_model::{Camera, Light, Renderable3DPrimitive, Shape};
 #[cfg(feature = "3d")]
 pub use modoki_model::{DebugLines3D, Fog, MaterialInstance, Tint};

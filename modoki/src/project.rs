@@ -83,7 +83,13 @@ impl Project {
         self.assets.as_ref().map(FolderSource::new)
     }
 
-    /// That, and what is in it.
+    /// Where its assets are, or would be.
+    #[cfg(feature = "3d")]
+    pub(crate) fn assets_folder(&self) -> Option<PathBuf> {
+        self.assets.clone().or_else(|| Some(self.folder.as_ref()?.join(ASSET_FOLDERS[0])))
+    }
+
+    /// Its assets folder, and what is in it.
     pub(crate) fn scan(&self) -> Option<(FolderSource, Manifest)> {
         let source = self.source()?;
         let manifest = Manifest::scan(&source);

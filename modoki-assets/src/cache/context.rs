@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::inputs::Inputs;
 use super::key::{Key, Target};
 use crate::path::abridged;
-use crate::url::{decode_data, is_data, path_within, url_beside};
+use crate::url::{decode_data, is_data, outside_folder, path_within, url_beside};
 use crate::{AssetSource, Entry, FileError, Manifest, parse_json};
 
 /// Where loads get their bytes.
@@ -94,10 +94,7 @@ impl LoadContext {
             (Some(path), _, Target::Text(url)) if !is_data(url) => {
                 self.read_url(&url_beside(url, &path))
             }
-            _ => {
-                let problem = format!("`{}` is not inside this file's folder", abridged(uri));
-                Err(FileError::content(&self.place, problem))
-            }
+            _ => Err(outside_folder(&self.place, uri)),
         }
     }
 

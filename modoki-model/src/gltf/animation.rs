@@ -35,9 +35,8 @@ fn read(
         let Some(sampler) = animation.samplers.get(sampler.value()) else {
             refuse!("there is no sampler {sampler}");
         };
-        let Some(&Some(node)) = places.get(target.node.value()) else {
-            refuse!("there is no node {}", target.node);
-        };
+        reader.file.get(target.node, "node")?;
+        let Some(node) = places[target.node.value()] else { continue };
         let times = reader.floats::<1>(sampler.input, &[Type::Scalar])?.into_flattened();
         let is_sound = times.iter().all(|time| time.is_finite()) && times.is_sorted();
         let Some(&end) = times.last().filter(|_| is_sound) else {

@@ -11,11 +11,11 @@ use gltf_json::texture::{Info, MagFilter, WrappingMode};
 use gltf_json::validation::Checked;
 use gltf_json::{Index, Texture};
 use modoki_assets::{ColorSpace, TextureFilter, TextureWrap};
-use modoki_ecs::{Color, FieldValue};
+use modoki_ecs::Color;
 use serde_json::{Map, Value as Json};
 
 use super::primitive::attribute;
-use super::{Gltf, Outcome, UniqueNames, refuse, valid, within};
+use super::{Gltf, Outcome, UniqueNames, refuse, valid, widen, within};
 use crate::material::{EmbeddedImage, Sampling};
 use crate::{Material, MaterialKind, ModelError, Side, TextureMap, TextureRef, UvTransform};
 
@@ -76,33 +76,33 @@ impl Maps<'_> {
         let mut material = Material::default()
             .with_color(color([red, green, blue]))
             .with_texture(self.info(pbr.base_color_texture.as_ref(), ColorSpace::Srgb)?)
-            .with_roughness(number(pbr.roughness_factor.0))
+            .with_roughness(widen(pbr.roughness_factor.0))
             .with_roughness_texture(packed.clone())
-            .with_metalness(number(pbr.metallic_factor.0))
+            .with_metalness(widen(pbr.metallic_factor.0))
             .with_metalness_texture(packed)
             .with_emissive(color(source.emissive_factor.0))
-            .with_emissive_intensity(strength.map_or(1.0, |it| number(it.emissive_strength.0)))
+            .with_emissive_intensity(strength.map_or(1.0, |it| widen(it.emissive_strength.0)))
             .with_emissive_texture(self.info(source.emissive_texture.as_ref(), ColorSpace::Srgb)?)
             .with_side(if source.double_sided { Side::Double } else { Side::Front });
         if let Some(map) = &source.normal_texture {
             let extensions = map.extensions.as_ref().map(|it| &it.others);
             material.normal_texture = self.data_map(map.index, map.tex_coord, extensions)?;
-            material.normal_scale = number(map.scale);
+            material.normal_scale = widen(map.scale);
         }
         if let Some(map) = &source.occlusion_texture {
             let extensions = map.extensions.as_ref().map(|it| &it.others);
             material.ao_texture = self.data_map(map.index, map.tex_coord, extensions)?;
-            material.ao_map_intensity = number(map.strength.0);
+            material.ao_map_intensity = widen(map.strength.0);
         }
         if extensions.is_some_and(|it| it.unlit.is_some()) {
             material.kind = MaterialKind::Unlit;
         }
         Ok(match valid(&source.alpha_mode, "alphaMode")? {
             AlphaMode::Opaque => material,
-            AlphaMode::Blend => material.with_opacity(number(alpha)).with_transparent(true),
+            AlphaMode::Blend => material.with_opacity(widen(alpha)).with_transparent(true),
             AlphaMode::Mask => {
-                let cutoff = source.alpha_cutoff.map_or(0.5, |cutoff| number(cutoff.0));
-                material.with_opacity(number(alpha)).with_alpha_test(cutoff)
+                let cutoff = source.alpha_cutoff.map_or(0.5, |cutoff| widen(cutoff.0));
+                material.with_opacity(widen(alpha)).with_alpha_test(cutoff)
             }
         })
     }
@@ -182,16 +182,11 @@ fn wrap(mode: &Checked<WrappingMode>) -> TextureWrap {
 fn uv_transform(set: u32, transform: Option<&TextureTransform>) -> UvTransform {
     let Some(transform) = transform else { return UvTransform::default().with_second_set(set > 0) };
     UvTransform {
-        offset: DVec2::from(transform.offset.0.map(number)),
-        rotation: number(transform.rotation.0),
-        scale: DVec2::from(transform.scale.0.map(number)),
+        offset: DVec2::from(transform.offset.0.map(widen)),
+        rotation: widen(transform.rotation.0),
+        scale: DVec2::from(transform.scale.0.map(widen)),
         second_set: transform.tex_coord.unwrap_or(set) > 0,
     }
-}
-
-/// The double that is spelled the same, so that 0.58 is written to a file as 0.58.
-fn number(narrow: f32) -> f64 {
-    narrow.clamp(f32::MIN, f32::MAX).to_value().as_f64().unwrap_or_default()
 }
 
 fn color(linear: [f32; 3]) -> Color {

@@ -62,7 +62,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// Returns the file's index of each node in the scene. The others follow them in the model,
-    /// since a skin may use them.
+    /// if a skin uses any.
     fn add_nodes(&mut self) -> Outcome<Vec<usize>> {
         let file = self.reader.file;
         let mut is_root = vec![true; file.root.nodes.len()];
@@ -77,10 +77,10 @@ impl Builder<'_> {
             Some(scene) => self.add_trees(&scene.nodes)?,
             None => self.add_trees(&roots.clone().collect::<Vec<_>>())?,
         };
-        let others: Vec<_> = roots.filter(|root| self.places[root.value()].is_none()).collect();
-        self.add_trees(&others)?;
-        if let Some(node) = self.places.iter().position(Option::is_none) {
-            refuse!("node {node} is in or under a circle of nodes");
+        let mut joints = file.root.skins.iter().flat_map(|skin| &skin.joints);
+        if joints.any(|joint| self.places.get(joint.value()) == Some(&None)) {
+            let others: Vec<_> = roots.filter(|root| self.places[root.value()].is_none()).collect();
+            self.add_trees(&others)?;
         }
         Ok(shown)
     }

@@ -43,7 +43,6 @@ impl Binary {
 
 impl Gltf {
     /// The file that was opened from `bytes`, as one GLB that names no other file.
-    #[expect(dead_code, reason = "for the import")]
     pub(crate) fn into_glb(self, bytes: Vec<u8>) -> Vec<u8> {
         let buffers = self.root.buffers.iter().map(|buffer| &buffer.uri);
         let mut uris = buffers.chain(self.root.images.iter().map(|image| &image.uri));

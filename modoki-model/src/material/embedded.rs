@@ -27,6 +27,11 @@ impl EmbeddedImage {
         Self { name, encoded, sampling, decoded: OnceLock::new() }
     }
 
+    /// Whether it can be decoded.
+    pub(crate) fn check(&self) -> Result<(), TextureError> {
+        self.decode().map(drop)
+    }
+
     /// Decodes it now, and keeps the result.
     pub(crate) fn prepare(&self) -> Result<(), TextureError> {
         let decoded = self.decode();

@@ -93,6 +93,10 @@ impl TextureRef {
         }
     }
 
+    pub(crate) fn is_made_in_code(&self) -> bool {
+        matches!(self.0, Image::Own(_))
+    }
+
     pub(crate) fn from_embedded(image: Arc<EmbeddedImage>) -> Self {
         Self(Image::Embedded(image))
     }

@@ -62,17 +62,7 @@ impl Documents {
     }
 
     pub(super) fn of(project: Project, game: Option<&Game>) -> Result<Self, Error> {
-        let mut app = App::new();
-        if let Some(source) = project.source().filter(|_| game.is_some()) {
-            // A game's setup may look assets up.
-            app.add_plugin(ScenePlugin::new(source, Pool::inline()));
-        }
-        app.add_plugin(EnginePlugin).insert_resource(project.config.bindings.clone());
-        game.into_iter().for_each(|game| game.install(&mut app));
-        let (registry, errors) = (app.world().registry().clone(), app.setup_errors().to_vec());
-        if !errors.is_empty() {
-            return Err(Error::Setup(errors));
-        }
+        let registry = set_up(&project, game)?.world().registry().clone();
         let assets = project.scan();
         // A prefab that cannot be read is reported when its own turn comes.
         let prefabs = assets.as_ref().map(|(source, all)| Prefabs::read_all(source, all).0);
@@ -119,6 +109,21 @@ impl Documents {
             files.splice(..files.len().min(1), [File { path: path.clone(), kind, entry }]);
         }
         files
+    }
+}
+
+/// An app with the engine's and the game's components, which is never run.
+pub(super) fn set_up(project: &Project, game: Option<&Game>) -> Result<App, Error> {
+    let mut app = App::new();
+    if let Some(source) = project.source().filter(|_| game.is_some()) {
+        // A game's setup may look assets up.
+        app.add_plugin(ScenePlugin::new(source, Pool::inline()));
+    }
+    app.add_plugin(EnginePlugin).insert_resource(project.config.bindings.clone());
+    game.into_iter().for_each(|game| game.install(&mut app));
+    match app.setup_errors() {
+        [] => Ok(app),
+        errors => Err(Error::Setup(errors.to_vec())),
     }
 }
 

@@ -3,6 +3,8 @@
 mod check;
 mod documents;
 mod fmt;
+#[cfg(feature = "3d")]
+mod import;
 mod merge;
 mod options;
 mod output;
@@ -16,7 +18,7 @@ pub(crate) use self::options::RunOptions;
 use crate::{Error, Game, host};
 
 /// Plays `game` as its command line says. It takes the flags of `modoki run`, and the subcommands
-/// `test`, `check`, `fmt` and `merge`; see `--help`.
+/// `test`, `check`, `fmt`, `import` and `merge`; see `--help`.
 ///
 /// It returns 0 on success and 1 on failure, and exits with 2 if the command line is wrong.
 pub fn run(game: Game) -> ExitCode {
@@ -34,7 +36,10 @@ pub fn stock_commands() -> Vec<Command> {
 
 fn commands(needs_path: bool) -> Vec<Command> {
     let with_path = [RunOptions::command, test::command, check::command, fmt::command];
-    with_path.into_iter().map(|command| command(needs_path)).chain([merge::command()]).collect()
+    let commands = with_path.into_iter().map(|command| command(needs_path));
+    #[cfg(feature = "3d")]
+    let commands = commands.chain([import::command(needs_path)]);
+    commands.chain([merge::command()]).collect()
 }
 
 /// Carries out a parsed command line. `game` is `None` for the stock program.
@@ -44,6 +49,8 @@ pub fn dispatch(game: Option<&Game>, matches: &ArgMatches) -> ExitCode {
         Some(("test", inner)) => test::run(game, inner),
         Some(("check", inner)) => check::run(game, inner),
         Some(("fmt", inner)) => fmt::run(game, inner),
+        #[cfg(feature = "3d")]
+        Some(("import", inner)) => import::run(game, inner),
         Some(("merge", inner)) => merge::run(game, inner),
         Some((_, inner)) => play(game, inner),
         None => play(game, matches),

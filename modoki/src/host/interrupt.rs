@@ -7,10 +7,10 @@ use signal_hook::flag;
 /// Turns Ctrl-C and SIGTERM into a request to end, so that prefs and recordings are finished.
 /// A second one ends the process at once.
 #[derive(Clone)]
-pub(super) struct Interrupt(Arc<AtomicBool>);
+pub(crate) struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    pub(super) fn listen() -> Self {
+    pub(crate) fn listen() -> Self {
         let has_come = Arc::default();
         for signal in [SIGINT, SIGTERM] {
             // If the system refuses, the signal does what it always does.
@@ -20,7 +20,7 @@ impl Interrupt {
         Self(has_come)
     }
 
-    pub(super) fn has_come(&self) -> bool {
+    pub(crate) fn has_come(&self) -> bool {
         self.0.load(Relaxed)
     }
 }

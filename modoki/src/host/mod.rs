@@ -15,6 +15,8 @@ use std::hash::{BuildHasher, RandomState};
 
 use modoki_gpu::Image;
 
+#[cfg(feature = "3d")]
+pub(crate) use self::interrupt::Interrupt;
 use crate::cli::RunOptions;
 use crate::launch::{Launch, Launched, Mode};
 use crate::{Error, Game, MemoryPrefs};
