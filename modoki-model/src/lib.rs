@@ -1,4 +1,5 @@
-//! What is seen in 3D: cameras, lights, shapes and their meshes. It knows no GPU.
+//! What is seen in 3D: cameras, lights, meshes, materials and skeletons, with picking and glTF
+//! import. It knows no GPU.
 //!
 //! ```
 //! use glam::DVec3;

@@ -48,7 +48,7 @@ const ABSENT: &[(&str, &[&str])] = &[
     ("modoki-render3d", &["winit", "modoki-ui", "modoki-paint", "modoki-render2d"]),
     (
         "modoki --no-default-features --features 2d",
-        &["modoki-ui", "taffy", "modoki-model", "modoki-render3d", "gltf", "rapier3d"],
+        &["modoki-ui", "taffy", "modoki-model", "modoki-render3d", "gltf-json", "rapier3d"],
     ),
     ("modoki --no-default-features --features 3d", &["modoki-paint", "cosmic-text"]),
     ("modoki", &["gilrs", "ureq", "cpal"]),

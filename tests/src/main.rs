@@ -8,6 +8,7 @@ mod files;
 #[path = "forager/game.rs"]
 mod forager;
 mod harness;
+mod models;
 mod projects;
 mod replay;
 mod scenarios;

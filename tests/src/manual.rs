@@ -26,6 +26,8 @@ pages! {
     Animation: "docs/animation.md",
     Timelines: "docs/timelines.md",
     Audio: "docs/audio.md",
+    Models: "docs/models.md",
+    Skeletons: "docs/skeletons.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }

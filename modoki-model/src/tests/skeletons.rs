@@ -208,7 +208,8 @@ fn a_still_pose_is_not_written_and_a_running_one_allocates_nothing() {
     ];
     for hold in holds {
         let mut stage = Stage::playing("Rise");
-        let mut changed = SystemState::<Query<Entity, Changed<ModelPose>>>::new(stage.app.world_mut()).unwrap();
+        let mut changed =
+            SystemState::<Query<Entity, Changed<ModelPose>>>::new(stage.app.world_mut()).unwrap();
         ticks(&mut stage.app, 3);
         hold(&mut stage, true);
         assert_near(stage.knee_after(2), [0.0, 1.6, 0.0]);

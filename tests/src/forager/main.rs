@@ -6,6 +6,7 @@ use std::thread::{sleep, spawn};
 use std::time::Duration;
 
 use modoki::frame::{Frame, FramePriority};
+use modoki::model::Postprocessor;
 use modoki::prelude::*;
 
 fn unsettle(app: &mut App) {
@@ -24,5 +25,10 @@ fn unsettle(app: &mut App) {
 }
 
 fn main() -> ExitCode {
-    modoki::run(game::game().setup(unsettle))
+    modoki::run(game::game().setup(unsettle).setup(|app| {
+        app.add_plugin(Postprocessor::new("spinning", |draft| {
+            let root = draft.root();
+            Ok(draft.world_mut().insert(root, Rotate3D::default())?)
+        }));
+    }))
 }
