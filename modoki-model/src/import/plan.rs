@@ -3,26 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use modoki_assets::{
-    AssetSource, ColorSpace, EntryKind, FileError, FolderSource, GuidStatus, Manifest,
-    TextureFilter, TextureWrap, parse_json,
-};
-use modoki_ecs::{AssetRef, FieldValue, Guid, Record, Value};
+use modoki_assets::{AssetSource, FileError, FolderSource, GuidStatus, Manifest, parse_json};
+use modoki_ecs::{Guid, Record, Value};
 use modoki_scene::has_comments;
 
-use super::draft::{DraftMesh, ImportDraft};
 use super::files::{Content, Files};
 use super::merge::merge;
 use super::source::{file_name, locate};
-use crate::gltf::UniqueNames;
-use crate::material::{EmbeddedImage, Sampling, image_format};
-use crate::mesh::MeshFile;
-use crate::record_file::{pretty, to_record};
-use crate::{AnimSet, ClipSettings, MapSlot, Material, Model};
+use crate::record_file::pretty;
 
-const SIDECAR: &str = ".meta.json";
+pub(super) const SIDECAR: &str = ".meta.json";
 /// The key of the model's sidecar that has what the last import wrote, by [`Item`].
 const IMPORTED: &str = "imported";
 
@@ -58,7 +49,7 @@ impl fmt::Display for Item<'_> {
 pub(super) struct Guids {
     pub(super) model: Guid,
     /// Those of the items that were there before.
-    known: BTreeMap<String, Guid>,
+    pub(super) known: BTreeMap<String, Guid>,
 }
 
 impl Guids {
@@ -81,7 +72,7 @@ pub(super) struct Plan {
     is_copied: bool,
     last: Record,
     next: Record,
-    files: Files,
+    pub(super) files: Files,
     /// The paths that this import has given out, in lower case.
     taken: BTreeSet<String>,
 }
@@ -144,6 +135,11 @@ impl Plan {
         self.stem().rsplit('/').next().unwrap_or_default()
     }
 
+    /// Whether the model is in the project, and no import of ours put it there.
+    pub(super) fn is_foreign(&self) -> bool {
+        self.last.is_empty() && self.manifest.at(&self.path).is_some()
+    }
+
     pub(super) fn knows(&self, item: &Item) -> bool {
         self.guids.known.contains_key(&item.to_string())
     }
@@ -159,42 +155,6 @@ impl Plan {
     pub(super) fn copy_model(&mut self, bytes: impl FnOnce() -> Vec<u8>) {
         let content = if self.is_copied { Content::Bytes(bytes()) } else { Content::AsItIs };
         self.files.0.push((self.path.clone(), content));
-    }
-
-    /// Takes over the GUIDs of the files that the original engine, or a person, made for a model.
-    pub(super) fn adopt_originals(&mut self, model: &Model) {
-        if !self.last.is_empty() || self.manifest.at(&self.path).is_none() {
-            return;
-        }
-        let own = AssetRef::<Model>::new(self.guids.model).to_value();
-        let mut adopted = Vec::new();
-        for entry in self.manifest.entries() {
-            let is_prefab = entry.kind() == EntryKind::Prefab;
-            let wanted = is_prefab || entry.kind() == EntryKind::Mesh;
-            let read = wanted.then(|| read(&self.source, entry.path()).ok().flatten());
-            let Some((file, _)) = read.flatten() else { continue };
-            if is_prefab {
-                let first = file.get("entities").and_then(|rows| rows.get("0"));
-                let source =
-                    first.and_then(|row| row.get("traits")?.get("ModelSource")?.get("glbPath"));
-                if source == Some(&own) && file_stem(entry.path()) == self.name() {
-                    adopted.push((Item::Prefab.to_string(), entry.guid()));
-                }
-            } else if file.get("model") == Some(&own)
-                && let Some(part) = file.get("mesh").and_then(|name| model.part(name.as_str()?))
-            {
-                adopted.push((Item::mesh(part.name()).to_string(), entry.guid()));
-                let material = file
-                    .get("material")
-                    .and_then(|it| self.manifest.get(it.as_str()?.parse().ok()?));
-                if let Some((name, material)) = part.material_name().zip(material)
-                    && file_stem(material.path()) == file_name(name)
-                {
-                    adopted.push((Item::material(name).to_string(), material.guid()));
-                }
-            }
-        }
-        self.guids.known.extend(adopted);
     }
 
     /// The path of an item's file: where it is, or else a free one like `STEM` + `ending`.
@@ -217,7 +177,7 @@ impl Plan {
         Ok(self.free_path(&stem, ending))
     }
 
-    fn free_path(&mut self, stem: &str, ending: &str) -> String {
+    pub(super) fn free_path(&mut self, stem: &str, ending: &str) -> String {
         let (mut path, mut number) = (format!("{stem}{ending}"), 1);
         while self.manifest.at(&path).is_some() || !self.taken.insert(path.to_lowercase()) {
             number += 1;
@@ -226,95 +186,13 @@ impl Plan {
         path
     }
 
-    /// The meshes, materials, textures and animset.
-    pub(super) fn add_assets(&mut self, draft: &ImportDraft) -> Result<(), FileError> {
-        let mut names = UniqueNames::default();
-        let images = draft.model().images().into_iter().map(|it| (names.claim(&it.name), it));
-        let images: Vec<_> = images.collect();
-        let mut written = String::new();
-        for (name, material) in &draft.materials {
-            let (item, material) =
-                (Item::material(name), self.with_texture_assets(name, material, &images)?);
-            let path = self.place(&item, "materials", ".mat.json")?;
-            let file = self.add_json(&item, path, to_record(&material, self.guids.of(&item)))?;
-            written += &file.to_string();
-        }
-        for (name, image) in &images {
-            let item = Item::Named("texture", name);
-            // A material that was edited or adopted may have no use for it.
-            if self.knows(&item) || written.contains(&self.guids.of(&item).to_string()) {
-                self.add_texture(&item, image)?;
-            }
-        }
-        draft.meshes.iter().try_for_each(|(name, mesh)| self.add_mesh(name, mesh))?;
-        if draft.model().is_rigged() {
-            let clips =
-                draft.model().clips().iter().map(|it| ClipSettings::default().with_name(it.name()));
-            let set = AnimSet { source: self.guids.model.into(), clips: clips.collect() };
-            let path = self.place(&Item::AnimSet, "", ".animset.json")?;
-            self.add_json(&Item::AnimSet, path, to_record(&set, self.guids.of(&Item::AnimSet)))?;
-        }
-        Ok(())
-    }
-
-    fn with_texture_assets(
-        &self,
-        name: &str,
-        material: &Material,
-        images: &[(String, Arc<EmbeddedImage>)],
-    ) -> Result<Material, FileError> {
-        let mut material = material.clone();
-        for &slot in MapSlot::ALL {
-            let image = &mut material.map_mut(slot).image;
-            let own =
-                image.embedded().and_then(|own| images.iter().find(|it| Arc::ptr_eq(&it.1, own)));
-            if let Some((name, _)) = own {
-                *image = self.guids.of(&Item::Named("texture", name)).into();
-            } else if image.is_made_in_code() {
-                return Err(
-                    self.refuse(format!("material `{name}` has an image that is in no file"))
-                );
-            }
-        }
-        Ok(material)
-    }
-
-    fn add_texture(&mut self, item: &Item, image: &EmbeddedImage) -> Result<(), FileError> {
-        let ending = format!(".{}", image_format(&image.encoded).replace("jpeg", "jpg"));
-        let old = self.place(item, "textures", &ending)?;
-        let (stem, old_ending) = old.rsplit_once('.').unwrap_or_default();
-        let is_same_format = old_ending.to_lowercase().replace("jpeg", "jpg") == ending[1..];
-        let path = if is_same_format { old.clone() } else { self.free_path(stem, &ending) };
-        self.files.0.push((path.clone(), Content::Bytes(image.encoded.to_vec())));
-        let mut sidecar = new_sidecar(self.guids.of(item));
-        sidecar.insert("type", "3d");
-        sidecar.insert("texture", texture_settings(image.sampling));
-        let merged = self.add_json(item, format!("{old}{SIDECAR}"), sidecar)?;
-        if !is_same_format {
-            self.files.0.pop();
-            self.files.0.push((format!("{path}{SIDECAR}"), Content::Bytes(pretty(merged))));
-            self.files.0.extend([format!("{old}{SIDECAR}"), old].map(|it| (it, Content::Gone)));
-        }
-        Ok(())
-    }
-
-    fn add_mesh(&mut self, name: &str, mesh: &DraftMesh) -> Result<(), FileError> {
-        let (model, material) = (self.guids.model.into(), mesh.material.clone());
-        let mut file = MeshFile { model, mesh: name.to_owned(), material, ..Default::default() };
-        if let Some(mesh) = &mesh.replacement {
-            let item = Item::Named("geometry", name);
-            let (guid, path) = (self.guids.of(&item), self.place(&item, "meshes", ".glb")?);
-            self.files.0.push((path.clone(), Content::Bytes(mesh.to_glb("mesh"))));
-            self.add_json(&item, format!("{path}{SIDECAR}"), new_sidecar(guid))?;
-            (file.model, file.mesh) = (guid.into(), "mesh".to_owned());
-        }
-        let item = Item::mesh(name);
-        let path = self.place(&item, "meshes", ".mesh.json")?;
-        self.add_json(&item, path, to_record(&file, self.guids.of(&item))).map(drop)
-    }
-
     /// Merges `new` into the file, and returns what that holds then.
-    fn add_json(&mut self, item: &Item, path: String, new: Record) -> Result<Value, FileError> {
+    pub(super) fn add_json(
+        &mut self,
+        item: &Item,
+        path: String,
+        new: Record,
+    ) -> Result<Value, FileError> {
         let (old, new) = (read(&self.source, &path)?, Value::from(new));
         let is_own =
             |(old, _): &(Record, _)| self.knows(item) || id_of(old) == Some(self.guids.of(item));
@@ -378,7 +256,7 @@ impl Plan {
 }
 
 /// A JSON file if it is there, and whether it has comments.
-fn read(source: &FolderSource, path: &str) -> Result<Option<(Record, bool)>, FileError> {
+pub(super) fn read(source: &FolderSource, path: &str) -> Result<Option<(Record, bool)>, FileError> {
     let bytes = match source.read(path) {
         Err(error) if error.is_not_found() => return Ok(None),
         read => read?,
@@ -393,24 +271,6 @@ fn id_of(file: &Record) -> Option<Guid> {
     file.get("id")?.as_str()?.parse().ok()
 }
 
-fn file_stem(path: &str) -> &str {
-    path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default()
-}
-
-fn new_sidecar(id: Guid) -> Record {
+pub(super) fn new_sidecar(id: Guid) -> Record {
     Record::from_iter([("version", Value::Integer(2)), ("id", id.to_string().into())])
-}
-
-fn texture_settings(Sampling { color_space, wrap, filter }: Sampling) -> Record {
-    let [across, down] = wrap.map(|wrap| match wrap {
-        TextureWrap::Repeat => "repeat",
-        TextureWrap::Clamp => "clamp",
-        TextureWrap::Mirror => "mirror",
-    });
-    Record::from_iter([
-        ("colorspace", if color_space == ColorSpace::Srgb { "srgb" } else { "linear" }),
-        ("wrapS", across),
-        ("wrapT", down),
-        ("filter", if filter == TextureFilter::Nearest { "nearest" } else { "linear" }),
-    ])
 }

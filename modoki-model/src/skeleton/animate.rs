@@ -41,7 +41,8 @@ pub(super) fn animate<const IN_PLAY: bool>(
     hierarchy: &Hierarchy,
     warnings: &Warnings,
 ) {
-    let Some(assets) = assets.filter(|_| IN_PLAY == (*state == PlayState::Playing)) else { return };
+    let Some(assets) = assets.filter(|_| IN_PLAY || *state != PlayState::Playing) else { return };
+    let seconds = if IN_PLAY { time.delta } else { 0.0 };
     for entity in &bare {
         commands.remove::<(Playback, ModelPose)>(entity);
     }
@@ -58,7 +59,7 @@ pub(super) fn animate<const IN_PLAY: bool>(
             record(&mut journal, &event, hierarchy);
             events.send(event);
         };
-        let step = Step { model: &model, assets: &assets, seconds: time.delta };
+        let step = Step { model: &model, assets: &assets, seconds };
         match state {
             Some((mut playback, mut pose)) => {
                 match step.play(playback.untracked(), animator, warn, notice) {

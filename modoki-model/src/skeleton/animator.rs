@@ -72,6 +72,7 @@ impl SkeletalAnimator {
     pub fn restart(&mut self, clip: &str) {
         self.play(clip);
         self.time = 0.0;
+        self.active_clip.clear();
     }
 }
 

@@ -119,6 +119,8 @@ fn clips_start_loop_and_finish_once_each() {
         (stage.leg, SkeletalEventKind::Finish, "Slide")
     );
     assert_eq!(stage.journal(), ["46 @anim-start Slide", "50 @anim-finish Slide"]);
+    stage.animator().restart("Slide");
+    assert_near(stage.knee_after(1), [1.6, 1.0, 0.0]);
 }
 
 #[test]
