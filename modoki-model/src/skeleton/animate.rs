@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use modoki_assets::Assets;
 use modoki_ecs::{
-    Active, Commands, Entity, EventWriter, Hierarchy, Local, Mut, Query, Record, Res, ResMut,
-    Value, Warnings, With, Without,
+    Active, AssetKind, AssetRef, Commands, Entity, EventWriter, Hierarchy, Local, Mut, Query,
+    Record, Res, ResMut, Value, Warnings, With, Without,
 };
 use modoki_frame::{Journal, PlayState, Time};
+use modoki_scene::SceneAssets;
 
 use super::playback::{Motion, Playback};
 use super::{ModelPose, SkeletalAnimator, SkeletalEvent, SkeletalEventKind, SkinnedModel};
@@ -32,6 +33,7 @@ pub(super) fn animate<const IN_PLAY: bool>(
     mut instances: Query<Instance, Active>,
     bare: Query<Entity, (With<Playback>, Without<SkinnedModel>)>,
     assets: Option<Res<Assets>>,
+    scene: Option<Res<SceneAssets>>,
     time: Res<Time>,
     state: Res<PlayState>,
     mut journal: ResMut<Journal>,
@@ -47,6 +49,14 @@ pub(super) fn animate<const IN_PLAY: bool>(
         commands.remove::<(Playback, ModelPose)>(entity);
     }
     for (entity, skinned, animator, state) in &mut instances {
+        let anim_set = animator.as_ref().map(|it| &it.anim_set);
+        let waits = |scene: &SceneAssets| {
+            is_due(scene, &assets, &skinned.model)
+                || anim_set.is_some_and(|set| is_due(scene, &assets, set))
+        };
+        if scene.as_deref().is_some_and(waits) {
+            continue;
+        }
         let Some(model) = assets.get_shared(&skinned.model) else {
             if state.is_some() {
                 commands.remove::<(Playback, ModelPose)>(entity);
@@ -76,6 +86,11 @@ pub(super) fn animate<const IN_PLAY: bool>(
             }
         }
     }
+}
+
+/// Whether the asset comes with the next tick. It may be there already, but not in every run.
+fn is_due<K: AssetKind>(scene: &SceneAssets, assets: &Assets, asset: &AssetRef<K>) -> bool {
+    !asset.is_none() && !scene.request(assets, asset)
 }
 
 struct Step<'a> {

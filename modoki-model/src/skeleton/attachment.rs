@@ -5,7 +5,7 @@ use modoki_ecs::{Active, Component, Entity, EntityRef, Hierarchy, Query, Res, Se
 use modoki_transform::{Poses, Transform};
 
 use super::{ModelPose, SkinnedModel};
-use crate::ModelNode;
+use crate::{Model, ModelNode};
 
 /// Keeps an entity at a bone of a `SkinnedModel`, by writing the position and rotation of its
 /// `Transform`. Its scale stays its own.
@@ -51,7 +51,8 @@ pub(super) fn follow_bones(
             continue;
         };
         let Ok((skinned, pose)) = models.get(target) else { continue };
-        let Some(model) = assets.get(&skinned.model) else { continue };
+        let is_posed = |model: &&Model| pose.is_some_and(|pose| pose.is_of(model));
+        let Some(model) = assets.get(&skinned.model).filter(is_posed) else { continue };
         let bone = model.find_node(&attachment.bone).and_then(|at| model.posed(pose).node(at));
         let Some(bone) = bone else {
             let hint =

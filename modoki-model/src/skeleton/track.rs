@@ -68,15 +68,19 @@ impl Track {
             sources.flat_map(|source| (0..source.clips().len()).map(move |at| (source, at)));
         let name_of = |&(source, at): &(&'_ Arc<Model>, usize)| source.clips()[at].clone_name();
         let named = clips.clone().find(|clip| *name_of(clip) == *animator.clip);
-        let is_loading =
-            !animator.anim_set.is_none() && assets.revision_of(&animator.anim_set) == 0;
-        if named.is_none() && !animator.clip.is_empty() {
-            if is_loading {
-                return None;
-            }
+        let warn_of = |field: &str, name: &str| {
             let names: Vec<_> = clips.clone().map(|clip| name_of(&clip)).collect();
-            let hint = did_you_mean(nearest(&animator.clip, names.iter().map(|name| &**name)));
-            warn(format!("SkeletalAnimator.clip: the model has no clip `{}`{hint}", animator.clip));
+            let hint = did_you_mean(nearest(name, names.iter().map(|name| &**name)));
+            warn(format!("SkeletalAnimator.{field}: the model has no clip `{name}`{hint}"));
+        };
+        if named.is_none() && !animator.clip.is_empty() {
+            warn_of("clip", &animator.clip);
+        }
+        // A set with no source may be meant for several models.
+        for settings in set.filter(|_| library.is_some()).into_iter().flat_map(|set| &set.clips) {
+            if clips.clone().all(|clip| *name_of(&clip) != *settings.name) {
+                warn_of("animSet", &settings.name);
+            }
         }
         let (source, clip) = named.or_else(|| clips.clone().next())?;
         let name = source.clips()[clip].name();

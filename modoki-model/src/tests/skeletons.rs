@@ -163,7 +163,7 @@ fn an_animset_gives_settings_and_lends_clips_by_node_name() {
     files.insert("library.gltf.meta.json", json!({ "id": source.to_string() }).to_string());
     files.insert("set.animset.json", json!({
         "id": Guid::derive("set").to_string(), "source": source.to_string(),
-        "clips": [{ "name": "Slide", "speed": 2, "loop": false }, { "name": "Sink", "fadeDuration": 0.2 }],
+        "clips": [{ "name": "Slide", "speed": 2, "loop": false }, { "name": "Sink", "fadeDuration": 0.2 }, { "name": "Sank" }],
     }).to_string());
 
     let mut stage =
@@ -175,7 +175,31 @@ fn an_animset_gives_settings_and_lends_clips_by_node_name() {
     stage.animator().speed = 1.0;
     stage.animator().play("Sink");
     assert_near(stage.knee_after(1), [1.0, 0.95, 0.0]);
-    assert_eq!(warnings(&stage.app), "");
+    assert_eq!(warnings(&stage.app).lines().count(), 1);
+    assert_has(
+        &warnings(&stage.app),
+        "animSet: the model has no clip `Sank`; did you mean `Sink`?",
+    );
+}
+
+#[test]
+fn a_model_that_code_assigns_starts_in_the_same_tick_whoever_else_has_loaded_it() {
+    for is_preloaded in [false, true] {
+        let mut app = app(File::leg().source());
+        let (model, other) =
+            (assets(&app).manifest().reference("model.gltf"), assets(&app).new_owner());
+        let model: AssetRef<Model> = model.unwrap();
+        if is_preloaded {
+            other.acquire(&model);
+        }
+        ticks(&mut app, 10);
+        assert_eq!(assets(&app).get(&model).is_some(), is_preloaded);
+        let leg = app.world_mut().spawn((Transform::IDENTITY, SkinnedModel::new(model)));
+        for has_pose in [false, true] {
+            app.tick();
+            assert_eq!(app.world().has::<ModelPose>(leg), has_pose);
+        }
+    }
 }
 
 #[test]
