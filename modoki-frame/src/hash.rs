@@ -9,7 +9,8 @@ use crate::stores::{StoreEntry, Stores};
 use crate::{Rng, Time};
 
 /// A hash of all that a run's outcome depends on: the registered components, the hierarchy, the
-/// [`Rng`], the [`Time`] and the stores. It is the same on every platform.
+/// [`Rng`], the [`Time`], the stores, and what [plugins add](crate::App::add_to_hash).
+/// It is the same on every platform.
 ///
 /// Left out are other resources, components that are not registered, fields marked `skip`, and a
 /// store's fields that are marked `runtime_only`, such as the frame rate.
@@ -30,6 +31,10 @@ struct Part {
     /// For a store.
     version: Option<u64>,
 }
+
+/// The resource with the parts that plugins have added.
+#[derive(Default)]
+pub(crate) struct AddedParts(pub(crate) Vec<(&'static str, fn(&World) -> Option<u64>)>);
 
 impl StateHash {
     /// The hash of `world` as it is now.
@@ -62,6 +67,9 @@ impl StateHash {
             let is_stale = std::mem::replace(&mut part.version, version) != version;
             part.refresh(is_stale, || store.with_state(world, |state| store_state(store, state)));
         }
+        for (name, hash) in world.resource().into_iter().flat_map(|added: &AddedParts| &added.0) {
+            parts.next("", name).hash = hash(world);
+        }
         let count = parts.at;
         self.parts.truncate(count);
     }
@@ -72,8 +80,8 @@ impl StateHash {
         each.fold(0, u64::wrapping_add)
     }
 
-    /// The hash of each part: `hierarchy`, `random numbers`, `time`, each component's name, and
-    /// `store` with each store's name.
+    /// The hash of each part: `hierarchy`, `random numbers`, `time`, each component's name,
+    /// `store` with each store's name, and the name of each that was added.
     pub fn parts(&self) -> impl Iterator<Item = (&str, u64)> {
         self.parts.iter().filter_map(|part| Some((&*part.name, part.hash?)))
     }

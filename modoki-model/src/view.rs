@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 
 use glam::{DMat3, DMat4, DQuat, DVec3};
-use modoki_ecs::{Active, Entity, World};
+use modoki_ecs::{Active, Component, Entity, World};
 use modoki_transform::{Transform, WorldPoses};
 
 use crate::Camera;
@@ -87,6 +87,12 @@ pub(crate) fn hierarchy_order(world: &World, a: Entity, b: Entity) -> Ordering {
         Some((a, b)) => world.sibling_order(a).cmp(&world.sibling_order(b)),
         None => depth_a.cmp(&depth_b),
     }
+}
+
+/// The `C` of the active entity that comes first in the hierarchy.
+pub(crate) fn first_active<C: Component>(world: &World) -> Option<&C> {
+    let active = world.query_filtered::<(Entity, &C), Active>().into_iter();
+    active.min_by(|a, b| hierarchy_order(world, a.0, b.0)).map(|(_, component)| component)
 }
 
 #[cfg(test)]

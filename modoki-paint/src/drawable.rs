@@ -13,10 +13,12 @@ pub enum DrawKind {
     Path,
     /// Its [`Text2D`].
     Text,
+    /// What another crate draws there, such as particles.
+    Guest,
 }
 
 impl DrawKind {
-    pub(crate) const ALL: [Self; 3] = [Self::Sprite, Self::Path, Self::Text];
+    pub(crate) const ALL: [Self; 4] = [Self::Sprite, Self::Path, Self::Text, Self::Guest];
 }
 
 pub(crate) trait Drawable: Component {

@@ -57,6 +57,15 @@ struct Seen {
 }
 
 impl PaintOrder {
+    /// Gives a [`DrawKind::Guest`] at each of these active entities, with its `order_in_layer`, a
+    /// place in the next [`refresh`](Self::refresh).
+    pub fn set_guests(&mut self, guests: &[(Entity, i32)]) {
+        if self.walk.guests != guests {
+            guests.clone_into(&mut self.walk.guests);
+            self.seen = None;
+        }
+    }
+
     /// Catches up with `world`, and says whether the order is now different.
     pub fn refresh(&mut self, world: &World) -> bool {
         let now = Seen {
@@ -109,6 +118,7 @@ impl PaintOrder {
 /// the rest of the world does not matter.
 #[derive(Default)]
 struct Walk {
+    guests: Vec<(Entity, i32)>,
     found: Vec<Painted>,
     marks: EntityMap<Mark>,
     number: u64,
@@ -123,7 +133,7 @@ struct Mark {
     /// Of the last walk that the entity was on the way of.
     number: u64,
     /// By [`DrawKind`].
-    layers: [Option<i32>; 3],
+    layers: [Option<i32>; DrawKind::ALL.len()],
     has_marked_child: bool,
 }
 
@@ -158,6 +168,10 @@ impl Walk {
         self.mark_branches::<Renderable2D>(world);
         self.mark_branches::<Path2D>(world);
         self.mark_branches::<Text2D>(world);
+        for at in 0..self.guests.len() {
+            let (entity, layer) = self.guests[at];
+            self.mark_branch(world, entity, DrawKind::Guest, layer);
+        }
         self.pending.sort_unstable_by_key(|&(root, _)| Reverse(world.sibling_order(root)));
         self.found.clear();
         self.by_y.clear();
@@ -199,25 +213,30 @@ impl Walk {
         self.pending[first..].reverse();
     }
 
-    /// Marks each entity that shows a `C` and its ancestors, and queues the roots among them.
     fn mark_branches<C: Drawable>(&mut self, world: &World) {
         for (entity, drawable) in world.query_filtered::<(Entity, &C), Active>() {
-            let Some(layer) = drawable.layer() else { continue };
-            let mut is_new = self.amend(entity, |mark| mark.layers[C::KIND as usize] = Some(layer));
-            let mut reached = entity;
-            while is_new {
-                let Some(parent) = world.parent(reached) else {
-                    self.pending.push((reached, Surface::default()));
-                    break;
-                };
-                is_new = self.amend(parent, |mark| mark.has_marked_child = true);
-                reached = parent;
+            if let Some(layer) = drawable.layer() {
+                self.mark_branch(world, entity, C::KIND, layer);
             }
         }
         let unplaced = world.query_filtered::<(Entity, &C), (Active, Without<Transform>)>();
         if let Some((entity, _)) = unplaced.into_iter().next() {
             let (entity, name) = (world.describe(entity), C::NAME);
             world.warn(format!("{entity} is not drawn: its {name} needs a Transform beside it"));
+        }
+    }
+
+    /// Marks an entity and its ancestors, and queues their root.
+    fn mark_branch(&mut self, world: &World, entity: Entity, kind: DrawKind, layer: i32) {
+        let mut is_new = self.amend(entity, |mark| mark.layers[kind as usize] = Some(layer));
+        let mut reached = entity;
+        while is_new {
+            let Some(parent) = world.parent(reached) else {
+                self.pending.push((reached, Surface::default()));
+                break;
+            };
+            is_new = self.amend(parent, |mark| mark.has_marked_child = true);
+            reached = parent;
         }
     }
 

@@ -6,7 +6,6 @@ use std::iter::successors;
 use modoki_assets::{Assets, Texture, TextureFilter};
 use modoki_ecs::AssetRef;
 use modoki_gpu::PixelSize;
-use modoki_paint::__private::LoadedImage;
 
 use crate::bound_texture::{BoundTexture, TextureMaker, TextureSpec};
 
@@ -56,13 +55,18 @@ impl Images {
         true
     }
 
-    /// Uploads the image's texture, if this is its first use.
-    pub(crate) fn id_of(&mut self, image: &LoadedImage<'_>, assets: &Assets) -> ImageId {
-        if let Some(&id) = self.ids.get(image.reference) {
+    /// Uploads the texture, if this is its first use.
+    pub(crate) fn id_of(
+        &mut self,
+        asset: &AssetRef<Texture>,
+        source: &Texture,
+        assets: &Assets,
+    ) -> ImageId {
+        if let Some(&id) = self.ids.get(asset) {
             return id;
         }
-        let (id, asset) = (ImageId(self.copies.len() as u32), image.reference.clone());
-        let (revision, texture) = (assets.revision_of(&asset), self.upload(image.texture));
+        let (id, asset) = (ImageId(self.copies.len() as u32), asset.clone());
+        let (revision, texture) = (assets.revision_of(&asset), self.upload(source));
         self.ids.insert(asset.clone(), id);
         self.copies.push(Uploaded { asset, revision, texture });
         id

@@ -59,6 +59,8 @@ impl Renderer2D {
         if have_assets_changed {
             self.overlay.invalidate();
         }
+        #[cfg(feature = "particles")]
+        self.scene.observe_particles(world, &mut self.images, tick_fraction);
         self.scene.observe(world, &poses, screen, &mut self.images, have_assets_changed);
 
         // Glyphs that are no longer used go first. The atlas grows only if that is not enough.

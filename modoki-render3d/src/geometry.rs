@@ -34,7 +34,7 @@ pub(crate) enum Purpose {
 }
 
 pub(crate) struct Geometry {
-    materials: Materials,
+    pub(crate) materials: Materials,
     /// `None` for one that is too large.
     meshes: ByIdentity<Mesh, Option<GpuMesh>>,
     plan: Option<PassPlan>,

@@ -34,6 +34,7 @@ mod atlas;
 mod bindings;
 mod bounds;
 mod culling;
+mod environment;
 mod geometry;
 mod identity;
 mod instances;
@@ -41,7 +42,10 @@ mod lights;
 mod lines;
 mod materials;
 mod meshes;
+#[cfg_attr(not(feature = "particles"), path = "no_particles.rs")]
+mod particles;
 mod passes;
+mod post;
 mod reflectance;
 mod renderer;
 mod resources;
@@ -55,8 +59,6 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod textures;
-mod tone_curves;
-mod tone_pass;
 mod view_data;
 
 pub use renderer::Renderer3D;

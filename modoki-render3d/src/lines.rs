@@ -88,7 +88,7 @@ impl Lines {
                         "describe"
                     }),
                     primitive: wgpu::PrimitiveState { topology, ..Default::default() },
-                    is_blended: false,
+                    blend: None,
                     is_on_top,
                 };
                 output.pipeline(device, &drawing)

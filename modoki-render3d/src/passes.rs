@@ -1,15 +1,17 @@
 use modoki_gpu::LayerFrame;
 use modoki_model::Settings3D;
 
-use crate::geometry::Geometry;
+use crate::environment::Environment3D;
+use crate::geometry::{Geometry, Tally};
 use crate::instances::{Changes, Instances};
 use crate::materials::{Layouts, Materials, PassPlan};
+use crate::particles::Particles3D;
+use crate::post::{Post, PostPlan};
 use crate::scene_pass::{ScenePass, Shot, Subject};
 use crate::shadow_pass::{Casters, ShadowPass};
 use crate::shadows::Shadows;
 use crate::stage::Stage;
 use crate::targets::SceneFormats;
-use crate::tone_pass::TonePass;
 
 /// All that the renderer holds on the GPU. Each pass keeps its result, and redraws it only when
 /// its inputs change.
@@ -17,7 +19,9 @@ pub(crate) struct Passes {
     pub(crate) geometry: Geometry,
     pub(crate) shadow: ShadowPass,
     scene: ScenePass,
-    tone: TonePass,
+    environment: Environment3D,
+    particles: Particles3D,
+    post: Post,
     best_formats: SceneFormats,
 }
 
@@ -25,6 +29,7 @@ pub(crate) struct Passes {
 pub(crate) struct Work<'a> {
     pub(crate) stage: &'a Stage<'a>,
     pub(crate) settings: &'a Settings3D,
+    pub(crate) post: &'a PostPlan,
     pub(crate) instances: &'a mut Instances,
     pub(crate) changes: Changes,
     pub(crate) shadows: &'a Shadows,
@@ -38,12 +43,16 @@ impl Passes {
     pub(crate) fn new(frame: &mut LayerFrame<'_>) -> Self {
         let device = frame.gpu.device();
         let (scene, shadow) = (ScenePass::new(frame), ShadowPass::new(device));
-        let layouts = Layouts::new(device, [Some(scene.layout()), None], shadow.layout());
+        let environment = Environment3D::new(frame.gpu);
+        let lighting = [scene.layout(), environment.layout()];
+        let layouts = Layouts::new(device, lighting.map(Some), shadow.layout());
         Self {
             geometry: Geometry::new(Materials::new(frame, layouts)),
+            particles: Particles3D::new(device, lighting),
             shadow,
             scene,
-            tone: TonePass::new(device),
+            environment,
+            post: Post::new(device),
             best_formats: SceneFormats::best(frame.gpu.adapter()),
         }
     }
@@ -67,9 +76,42 @@ impl Passes {
         let (origin, have_changed) = (shot.origin, changes.casters);
         let casters = Casters { instances, geometry, heap, origin, have_changed };
         self.shadow.run(frame, work.shadows, casters);
-        let (shadow_atlas, has_changed) = (self.shadow.atlas(), changes.instances);
-        let subject = Subject { instances, geometry, heap, shadow_atlas, formats, has_changed };
+
+        let Self { environment, particles, .. } = self;
+        let textures = &mut geometry.materials.textures;
+        let have_particles_changed =
+            particles.update(frame, (stage, shot), formats, textures, work.is_rehearsal);
+        // With outlines, particles come after the ink, and the scene under them can be kept.
+        let has_changed = changes.instances
+            | environment.update(frame, stage, shot.view, formats)
+            | (have_particles_changed && !outlines);
+        let subject = Subject {
+            instances,
+            geometry,
+            environment,
+            particles: (!outlines).then_some(&mut *particles),
+            heap,
+            shadow_atlas: self.shadow.atlas(),
+            formats,
+            has_changed,
+        };
         let picture = self.scene.run(frame, shot, subject);
-        self.tone.run(frame, picture.color, settings);
+        self.post.run(
+            frame,
+            &picture,
+            (work.post, settings),
+            have_particles_changed,
+            |frame, styled| {
+                let mut pass = picture.begin_over(frame.encoder, styled);
+                pass.set_bind_group(0, &picture.bind_group, &[]);
+                pass.set_bind_group(1, environment.bind_group(), &[]);
+                let surfaces = picture.outlines.map(|[surfaces, _]| surfaces);
+                particles.draw(
+                    frame.gpu.device(),
+                    &mut Tally::new(&mut pass, frame.stats),
+                    surfaces,
+                );
+            },
+        );
     }
 }

@@ -6,14 +6,15 @@ use modoki_gpu::{GpuError, Layer, LayerFrame};
 use modoki_model::{DebugLines3D, Fog, Settings3D, View};
 use modoki_transform::propagate;
 
+use crate::environment::Environment3D;
 use crate::instances::{Changes, Instances};
 use crate::lights::Lights;
+use crate::particles::Particles3D;
 use crate::passes::{Passes, Work};
+use crate::post::{self, PostPlan};
 use crate::scene_pass::{Shot, aspect};
 use crate::shadows::{Setting, Shadows};
 use crate::stage::Stage;
-use crate::targets::SceneRequest;
-use crate::tone_pass;
 
 /// How far the camera may go from the floating origin before the origin moves to it.
 const ORIGIN_LEASH: f64 = 1000.0;
@@ -95,10 +96,16 @@ impl Renderer3D {
         }
         let worlds_lines = stage.resources.resource().map_or(&[][..], DebugLines3D::lines);
         let lines = [worlds_lines, self.lines.lines()];
-        let is_blank = kept.instances.is_empty() && lines.iter().all(|lines| lines.is_empty());
+        let post =
+            &PostPlan::of(stage.world, &view.camera, settings, Particles3D::need_depth(stage));
+        let is_blank = kept.instances.is_empty()
+            && lines.iter().all(|lines| lines.is_empty())
+            && !(post.changes_background()
+                || Environment3D::has_background(stage)
+                || Particles3D::are_on(stage));
         if is_blank && !(is_rehearsal && kept.instances.has_unseen()) {
             if view.entity.is_some() || self.view.is_some() {
-                tone_pass::fill(frame, view.camera.clear_color, settings);
+                post::fill(frame, view.camera.clear_color, settings);
             }
             kept.idle_frames += u32::from(kept.passes.is_some());
             if kept.idle_frames == IDLE_FRAMES {
@@ -114,6 +121,7 @@ impl Renderer3D {
         let work = Work {
             stage,
             settings,
+            post,
             instances: &mut kept.instances,
             changes: if was_idle { Changes::ALL } else { changes },
             shadows: &kept.shadows,
@@ -123,7 +131,7 @@ impl Renderer3D {
         let shot = Shot {
             view,
             origin,
-            request: SceneRequest::default(),
+            request: post.request,
             fog: Fog::of(stage.world),
             lights: kept.lights.pack(origin),
             shadows: &kept.shadows.data,

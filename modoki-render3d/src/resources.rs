@@ -49,6 +49,39 @@ pub(crate) const fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgp
     wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
 
+/// A texture that is read between its texels.
+pub(crate) const fn filtered(view_dimension: wgpu::TextureViewDimension) -> wgpu::BindingType {
+    let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
+
+pub(crate) const SAMPLER: wgpu::BindingType =
+    wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+
+/// Draws the three vertices from `first_vertex` on, which cover all of `target`.
+pub(crate) fn cover(
+    frame: &mut LayerFrame<'_>,
+    label: &str,
+    target: &wgpu::TextureView,
+    (pipeline, bind_group): (&wgpu::RenderPipeline, &wgpu::BindGroup),
+    first_vertex: u32,
+) {
+    let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations::default(),
+        })],
+        ..Default::default()
+    });
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, bind_group, &[]);
+    pass.draw(first_vertex..first_vertex + 3, 0..1);
+    frame.stats.draw_calls += 1;
+}
+
 /// A buffer that the queue can write to.
 pub(crate) fn buffer(
     device: &wgpu::Device,
@@ -118,6 +151,8 @@ pub(crate) struct Variant<'a> {
     pub(crate) primitive: wgpu::PrimitiveState,
     /// Which fragment wins the depth test.
     pub(crate) depth: Option<wgpu::CompareFunction>,
+    /// Whether depth is only tested.
+    pub(crate) spares_depth: bool,
     pub(crate) multisample: wgpu::MultisampleState,
 }
 
@@ -190,7 +225,7 @@ impl Program {
             primitive: variant.primitive,
             depth_stencil: variant.depth.map(|compare| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
+                depth_write_enabled: Some(!variant.spares_depth),
                 depth_compare: Some(compare),
                 stencil: Default::default(),
                 bias: Default::default(),

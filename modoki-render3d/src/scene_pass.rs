@@ -6,10 +6,12 @@ use modoki_model::{DebugLine3D, Fog, View};
 use wgpu::{BindingResource, ShaderStages};
 
 use crate::culling::Frustum;
+use crate::environment::Environment3D;
 use crate::geometry::{Geometry, Purpose, Tally};
 use crate::instances::Instances;
 use crate::lights::{LightData, MAX_LIGHTS};
 use crate::lines::Lines;
+use crate::particles::Particles3D;
 use crate::resources::{UNIFORM, Uniform, texture_binding};
 use crate::shadows::{MAX_SHADOWS, ShadowData};
 use crate::targets::{Output, SceneFormats, ScenePicture, SceneRequest, Targets};
@@ -38,6 +40,9 @@ pub(crate) struct Shot<'a> {
 pub(crate) struct Subject<'a> {
     pub(crate) instances: &'a Instances,
     pub(crate) geometry: &'a mut Geometry,
+    pub(crate) environment: &'a Environment3D,
+    /// `None` if they are drawn after this pass.
+    pub(crate) particles: Option<&'a mut Particles3D>,
     pub(crate) heap: &'a wgpu::TextureView,
     pub(crate) shadow_atlas: &'a wgpu::TextureView,
     pub(crate) formats: SceneFormats,
@@ -105,7 +110,7 @@ impl ScenePass {
         shot: &Shot<'_>,
         subject: Subject<'_>,
     ) -> ScenePicture<'_> {
-        let Subject { instances, geometry, formats, .. } = subject;
+        let Subject { instances, geometry, environment, mut particles, formats, .. } = subject;
         let (size, outlines) = (shot.request.size(frame.gpu, frame.size), shot.request.outlines);
         let bind_group = self.bind(frame.gpu.device(), [subject.heap, subject.shadow_atlas]);
         self.targets.take_if(|(targets, _)| !targets.suit(size, formats, outlines));
@@ -122,7 +127,7 @@ impl ScenePass {
             | self.shadows.update(frame, shot.shadows)
             | self.lines.update(frame, shot.lines, shot.origin);
         if !has_changed {
-            return targets.picture(false);
+            return targets.picture(bind_group, false);
         }
 
         let frustum = Frustum::new(clip_from_world);
@@ -139,13 +144,21 @@ impl ScenePass {
             };
             let Some(mut pass) = pass else { continue };
             pass.set_bind_group(0, &bind_group, &[]);
+            pass.set_bind_group(1, environment.bind_group(), &[]);
             let tally = &mut Tally::new(&mut pass, frame.stats);
             geometry.draw(tally, instances, &frustum, purpose);
+            if purpose == Purpose::Shade {
+                environment.draw_background(tally);
+                tally.pass.set_bind_group(0, &bind_group, &[]);
+            }
             self.lines.draw(tally, output, false);
             geometry.draw_transparent(tally, instances, purpose);
+            if let Some(particles) = &mut particles {
+                particles.draw(frame.gpu.device(), tally, None);
+            }
             self.lines.draw(tally, output, true);
         }
-        targets.picture(true)
+        targets.picture(bind_group, true)
     }
 
     fn bind(&mut self, device: &wgpu::Device, views: [&wgpu::TextureView; 2]) -> wgpu::BindGroup {

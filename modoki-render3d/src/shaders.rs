@@ -1,5 +1,6 @@
 //! WGSL has no imports, so each shader is its files joined end to end.
 
+use crate::environment;
 use crate::materials::Features;
 
 /// Declares group 0 of the scene pass but for the heap, and `lit`. It needs the environment's.
@@ -16,15 +17,10 @@ const MATERIAL: &str = concat!(
     include_str!("shaders/vertex.wgsl"),
     include_str!("shaders/material.wgsl"),
 );
-const ENVIRONMENT: &str = "
-    fn environment_irradiance(normal: vec3f) -> vec3f { return vec3f(0.0); }
-    fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f { return vec3f(0.0); }
-";
 pub(crate) const STANDARD: &str = include_str!("shaders/standard.wgsl");
 pub(crate) const LINES: &str =
     concat!(include_str!("shaders/view.wgsl"), include_str!("shaders/lines.wgsl"));
 pub(crate) const MIPMAP: &str = include_str!("shaders/mipmap.wgsl");
-pub(crate) const TONE_MAP: &str = include_str!("shaders/tone_map.wgsl");
 
 /// Who sees a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +33,7 @@ pub(crate) enum Viewer {
 pub(crate) fn mesh(viewer: Viewer, features: Features, material: &str) -> String {
     let features = format!("const FEATURES = {}u;\n", features.bits());
     let ending: &[&str] = match viewer {
-        Viewer::Camera => &[ENVIRONMENT, LIGHTING, include_str!("shaders/mesh.wgsl")],
+        Viewer::Camera => &[environment::WGSL, LIGHTING, include_str!("shaders/mesh.wgsl")],
         Viewer::Light => &[include_str!("shaders/caster.wgsl")],
     };
     [&[&features, VIEW, MATERIAL], ending, &[material]].concat().concat()
@@ -58,7 +54,6 @@ mod tests {
         }
         assert_fits_webgl2("lines", LINES);
         assert_fits_webgl2("mipmap", MIPMAP);
-        assert_fits_webgl2("tone map", TONE_MAP);
     }
 
     #[test]

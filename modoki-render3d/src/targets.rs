@@ -55,7 +55,6 @@ impl SceneRequest {
 }
 
 /// What the scene pass has drawn.
-#[allow(dead_code)]
 pub(crate) struct ScenePicture<'a> {
     /// Linear HDR.
     pub(crate) color: &'a wgpu::TextureView,
@@ -64,6 +63,8 @@ pub(crate) struct ScenePicture<'a> {
     pub(crate) outlines: Option<[&'a wgpu::TextureView; 2]>,
     /// It is kept only with `outlines`.
     pub(crate) depth: &'a wgpu::TextureView,
+    /// Group 0 of the pass that drew it.
+    pub(crate) bind_group: wgpu::BindGroup,
     /// False if all is as it was in the last frame.
     pub(crate) redrawn: bool,
 }
@@ -93,9 +94,9 @@ impl Targets {
             && self.outlines.is_some() == outlines
     }
 
-    pub(crate) fn picture(&self, redrawn: bool) -> ScenePicture<'_> {
+    pub(crate) fn picture(&self, bind_group: wgpu::BindGroup, redrawn: bool) -> ScenePicture<'_> {
         let outlines = self.outlines.as_ref().map(<[_; 2]>::each_ref);
-        ScenePicture { color: &self.color, outlines, depth: &self.depth, redrawn }
+        ScenePicture { color: &self.color, outlines, depth: &self.depth, bind_group, redrawn }
     }
 
     pub(crate) fn begin_color<'a>(
@@ -144,6 +145,32 @@ impl Targets {
     }
 }
 
+impl ScenePicture<'_> {
+    /// Begins a pass over `color`, which has the picture's size, with the scene's depth. The picture
+    /// must have outlines.
+    pub(crate) fn begin_over<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        color: &wgpu::TextureView,
+    ) -> wgpu::RenderPass<'a> {
+        let mut color = cleared(color, wgpu::Color::BLACK);
+        color.ops.load = wgpu::LoadOp::Load;
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("over the ink"),
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: self.depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Load,
+                    store: wgpu::StoreOp::Store,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+    }
+}
+
 pub(crate) fn cleared(
     view: &wgpu::TextureView,
     color: wgpu::Color,
@@ -161,6 +188,7 @@ pub(crate) enum Output {
 }
 
 /// A pipeline, but for what its pass decides.
+#[derive(Clone, Copy)]
 pub(crate) struct Drawing<'a> {
     pub(crate) label: &'a str,
     pub(crate) module: &'a wgpu::ShaderModule,
@@ -169,23 +197,23 @@ pub(crate) struct Drawing<'a> {
     pub(crate) buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     pub(crate) fragment: Option<&'a str>,
     pub(crate) primitive: wgpu::PrimitiveState,
-    pub(crate) is_blended: bool,
+    /// What is blended writes no depth.
+    pub(crate) blend: Option<wgpu::BlendState>,
     pub(crate) is_on_top: bool,
 }
 
 impl Output {
     pub(crate) fn pipeline(self, device: &wgpu::Device, it: &Drawing<'_>) -> wgpu::RenderPipeline {
-        let target = |format, is_blended: bool| {
-            let blend = is_blended.then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let target = |format, blend| {
             Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })
         };
         let (targets, count, writes_depth, nearer) = match self {
             Self::Color(SceneFormats { color, samples }) => {
-                let targets = vec![target(color, it.is_blended)];
-                (targets, samples, !it.is_blended, CompareFunction::GreaterEqual)
+                let targets = vec![target(color, it.blend)];
+                (targets, samples, it.blend.is_none(), CompareFunction::GreaterEqual)
             }
             Self::Outlines(SceneFormats { color, .. }) => {
-                (vec![target(color, false); 2], 1, false, CompareFunction::GreaterEqual)
+                (vec![target(color, None); 2], 1, false, CompareFunction::GreaterEqual)
             }
             Self::Shadow => (Vec::new(), 1, true, CompareFunction::Less),
         };

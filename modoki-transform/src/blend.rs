@@ -1,7 +1,7 @@
 //! Poses between two ticks, for renderers.
 
 use glam::{DAffine3, DMat3, DVec3};
-use modoki_ecs::{Entity, World};
+use modoki_ecs::{Entity, Hierarchy, World};
 
 use crate::WorldPoses;
 
@@ -16,6 +16,12 @@ impl Teleports {
     /// Makes this tick's move of `entity` a jump. Between ticks, it counts for the next.
     pub fn add(&mut self, entity: Entity) {
         self.0.push(entity);
+    }
+
+    /// Whether `entity` or one of its ancestors has jumped so far in this tick.
+    pub fn includes(&self, entity: Entity, hierarchy: &Hierarchy) -> bool {
+        let mut line = std::iter::once(entity).chain(hierarchy.ancestors(entity));
+        !self.0.is_empty() && line.any(|link| self.0.contains(&link))
     }
 }
 

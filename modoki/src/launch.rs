@@ -41,6 +41,8 @@ impl Plugin for EnginePlugin {
             app.add_plugin(modoki_paint::PaintPlugin).add_system(Priority::PROJECTION - 1, hold);
             app.world_mut().resource_or_default::<Fonts>().set_system_fonts(SystemFonts::Installed);
         }
+        #[cfg(feature = "particles")]
+        app.add_plugin(modoki_particles::ParticlesPlugin);
         #[cfg(feature = "ui")]
         app.add_plugin(modoki_ui::UiPlugin).add_plugin(crate::clipboard::copy_from_fields);
         #[cfg(feature = "anim")]

@@ -36,6 +36,7 @@
 //! | `anim` (default) | keyframes, tweens, flipbooks and timelines |
 //! | `audio` (default) | sources, buses and cues |
 //! | `audio-output` | sound in a window; on Linux it links libasound |
+//! | `particles` (default) | particle effects |
 //! | `watch` (default) | reloading of changed files, in a window |
 //! | `gamepad` | gamepads; on Linux it links libudev |
 //! | `http` | a source for assets at network URLs |
@@ -79,6 +80,8 @@ pub use modoki_audio as audio;
 pub use modoki_model as model;
 #[cfg(feature = "2d")]
 pub use modoki_paint as paint;
+#[cfg(feature = "particles")]
+pub use modoki_particles as particles;
 pub use modoki_transform::{glam, math};
 #[cfg(feature = "ui")]
 pub use modoki_ui as ui;

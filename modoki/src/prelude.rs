@@ -24,6 +24,8 @@ pub use modoki_input::{
     Bindings, Input, Key, MouseButton, PadAxis, PadButton, Pickable, PointerEvent, PointerEventKind,
 };
 #[cfg(feature = "3d")]
+pub use modoki_model::{BloomPostFx, Environment, EnvironmentMap, NprPostFx};
+#[cfg(feature = "3d")]
 pub use modoki_model::{
     BoneAttachment, Material, MeshAsset, Model, Ray, Renderable3D, SkeletalAnimator, SkeletalEvent,
     SkeletalEventKind, SkinnedModel, View,
@@ -37,6 +39,8 @@ pub use modoki_paint::{
     Camera2D, Canvas2D, DebugLines2D, Path2D, PathData, Renderable2D, SortByY, Sprite, Text2D,
     Views2D,
 };
+#[cfg(feature = "particles")]
+pub use modoki_particles::{Emission, ParticleEffect, ParticleEmitter, ParticleShape};
 pub use modoki_scene::{Persistent, Prefab, SceneAssets, Scenes, SpawnPrefab};
 pub use modoki_transform::glam::{DQuat, DVec2, DVec3};
 pub use modoki_transform::{Poses, PosesMut, Teleports, Transform};

@@ -23,6 +23,7 @@ const ORDER: &[&str] = &[
     "modoki-ui",
     "modoki-anim",
     "modoki-audio",
+    "modoki-particles",
     "modoki-gpu",
     "modoki-render2d",
     "modoki-render3d",
@@ -44,6 +45,10 @@ const ABSENT: &[(&str, &[&str])] = &[
     ("modoki-anim", &["wgpu", "winit", "modoki-paint", "modoki-model", "modoki-audio"]),
     ("modoki-audio", &["wgpu", "winit", "cpal", "modoki-anim"]),
     ("modoki --no-default-features --features 3d,anim", &["modoki-paint", "kira"]),
+    ("modoki-particles", &["wgpu", "winit", "modoki-paint", "modoki-model"]),
+    ("modoki --no-default-features --features 2d,particles", &["modoki-model", "modoki-render3d"]),
+    ("modoki --no-default-features --features 3d,particles", &["modoki-paint", "modoki-render2d"]),
+    ("modoki --no-default-features --features 2d,3d", &["modoki-particles"]),
     ("modoki-render2d", &["winit", "modoki-ui", "modoki-model", "modoki-render3d"]),
     ("modoki-render3d", &["winit", "modoki-ui", "modoki-paint", "modoki-render2d"]),
     (

@@ -9,6 +9,7 @@ mod files;
 mod forager;
 mod harness;
 mod models;
+mod particles;
 mod projects;
 mod replay;
 mod scenarios;

@@ -28,6 +28,8 @@ pages! {
     Audio: "docs/audio.md",
     Models: "docs/models.md",
     Skeletons: "docs/skeletons.md",
+    Effects: "docs/effects-3d.md",
+    Particles: "docs/particles.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }

@@ -8,6 +8,7 @@ use super::Assets;
 use super::inputs::Inputs;
 use super::job::{Job, Outcome};
 use super::key::{Key, Target};
+use crate::manifest::is_built_in;
 
 /// An inline pool runs a slice of every job in each frame, so few may be under way at once.
 const MOST_INLINE: usize = 8;
@@ -94,6 +95,7 @@ impl Assets {
 
     fn resolve(&self, key: &Key) -> Result<(), String> {
         let resolved = match &key.target {
+            Target::Guid(guid) if is_built_in(key.kind, *guid) => Ok(()),
             Target::Guid(guid) => self.manifest().resolve(key.kind, *guid).map(drop),
             Target::Text(text) => self.manifest().check(key.kind, text),
         };

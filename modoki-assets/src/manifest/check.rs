@@ -32,7 +32,7 @@ impl Manifest {
     /// and a family's name for a `font`. A path fails, and the error has the GUID to use.
     pub fn check(&self, kind: &str, reference: &str) -> Result<(), ReferenceError> {
         if let Ok(guid) = reference.parse() {
-            let is_built_in = guid == Self::WHITE_ENVIRONMENT && kind == "environment";
+            let is_built_in = is_built_in(kind, guid);
             return if is_built_in { Ok(()) } else { self.resolve(kind, guid).map(drop) };
         }
         if reference.is_empty() || is_word(kind, reference) || is_url(reference) {
@@ -94,6 +94,11 @@ impl Manifest {
         }
         format!(" in {}", self.root.display())
     }
+}
+
+/// Whether the kind's loader makes this asset with no file.
+pub(crate) fn is_built_in(kind: &str, guid: Guid) -> bool {
+    guid == Manifest::WHITE_ENVIRONMENT && kind == "environment"
 }
 
 /// Whether `text`, which is no GUID, names a shape or a font family and so needs no asset.

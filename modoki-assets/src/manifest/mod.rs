@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use check::ReferenceError;
-pub(crate) use check::is_word;
+pub(crate) use check::{is_built_in, is_word};
 use claims::Claims;
 pub use entry::{Entry, GuidStatus};
 pub use kind::EntryKind;

@@ -5,6 +5,7 @@ use modoki_store::Store;
 
 use super::{App, Plugin};
 use crate::action_spec::ActionConfig;
+use crate::hash::AddedParts;
 use crate::managers::Entry;
 use crate::owned::Owner;
 use crate::pipeline::When;
@@ -240,6 +241,20 @@ impl App {
             Some(mut store) => **store = state,
             None => _ = world.insert_resource(Store::new(state)),
         }
+        self
+    }
+
+    /// Makes state that reflection cannot see a part of the [`StateHash`](crate::StateHash), in place
+    /// of any of that name. `hash` gives `None` while there is no such state, so that builds with
+    /// other features agree.
+    pub fn add_to_hash(
+        &mut self,
+        name: &'static str,
+        hash: fn(&World) -> Option<u64>,
+    ) -> &mut Self {
+        let mut parts = self.world_mut().resource_or_default::<AddedParts>();
+        parts.0.retain(|(taken, _)| *taken != name);
+        parts.0.push((name, hash));
         self
     }
 

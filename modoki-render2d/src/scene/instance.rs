@@ -25,6 +25,11 @@ pub(crate) enum Kind {
     Image = 3,
     Glyph = 4,
     BlurredGlyph = 5,
+    #[cfg(feature = "particles")]
+    SoftDot = 6,
+    /// Soft along its two long edges.
+    #[cfg(feature = "particles")]
+    Ribbon = 7,
 }
 
 /// A shape, an image or a glyph in its entity's own space.

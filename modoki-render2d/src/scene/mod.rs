@@ -3,6 +3,8 @@
 
 mod batches;
 mod instance;
+#[cfg(feature = "particles")]
+mod particles;
 mod paths;
 mod region;
 mod soft_edges;
@@ -35,6 +37,8 @@ pub(crate) struct Scene {
     pub batches: Batches,
     pub paths: Paths,
     sprites: Sprites,
+    #[cfg(feature = "particles")]
+    particles: particles::Particles,
     order: PaintOrder,
     /// One for each of the order's spans.
     spans: Vec<Span>,
@@ -58,6 +62,8 @@ impl Scene {
             batches: Batches::new(),
             paths: Paths::new(gpu),
             sprites: Sprites::default(),
+            #[cfg(feature = "particles")]
+            particles: particles::Particles::default(),
             order: PaintOrder::default(),
             spans: Vec::new(),
             canvas_spans: EntityMap::new(),
@@ -76,6 +82,20 @@ impl Scene {
     /// Makes the next [`build`](Self::build) start afresh.
     pub(crate) fn invalidate(&mut self) {
         self.built = None;
+    }
+
+    /// Once a frame, before [`observe`](Self::observe) and after the images are refreshed.
+    #[cfg(feature = "particles")]
+    pub(crate) fn observe_particles(
+        &mut self,
+        world: &World,
+        images: &mut Images,
+        tick_fraction: f64,
+    ) {
+        if self.particles.refresh(world, images, tick_fraction) {
+            self.invalidate();
+        }
+        self.order.set_guests(self.particles.guests());
     }
 
     /// Once a frame. Takes in what has been written, and where the cameras are.
@@ -126,6 +146,10 @@ impl Scene {
                 let Some(pose) = poses.get(entity) else { continue };
                 let pose = &flatten(&pose);
                 match kind {
+                    DrawKind::Guest => {
+                        #[cfg(feature = "particles")]
+                        self.particles.emit(world, entity, pose, region, batches);
+                    }
                     DrawKind::Sprite => self.sprites.emit(entity, pose, region, batches),
                     DrawKind::Path => _ = self.paths.emit(world, entity, pose, region, batches),
                     DrawKind::Text => {

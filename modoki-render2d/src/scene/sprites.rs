@@ -92,7 +92,9 @@ impl Look {
             color: rgba(Ink::new(renderable.color, renderable.opacity)),
             adds: renderable.blend_mode == BlendMode::Add,
         };
-        let image = image.zip(assets).map(|(image, assets)| images.id_of(&image, assets));
+        let image = image
+            .zip(assets)
+            .map(|(image, assets)| images.id_of(image.reference, image.texture, assets));
         (tile.color[3] > 0).then(|| Self { tile, image, blend: renderable.blend_mode.into() })
     }
 }

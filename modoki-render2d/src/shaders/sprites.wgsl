@@ -5,8 +5,10 @@ const TRIANGLE = 2u;
 const IMAGE = 3u;
 const GLYPH = 4u;
 const BLURRED_GLYPH = 5u;
+const SOFT_DOT = 6u;
+const RIBBON = 7u;
 // Only the vertex stage gives this kind.
-const UPRIGHT_IMAGE = 6u;
+const UPRIGHT_IMAGE = 8u;
 const ADDS = 256u;
 
 struct Instance {
@@ -80,6 +82,10 @@ fn shade(in: Fragment) -> @location(0) vec4f {
         let outward = select(vec2f(1.0, 0.0), unit / radius, radius > 1e-6);
         let slope = length(along_x * outward.x + along_y * outward.y);
         coverage = min(coverage, edge_coverage((radius - 1.0) / slope));
+    } else if in.kind == SOFT_DOT {
+        coverage = 1.0 - smoothstep(0.0, 1.0, length(unit));
+    } else if in.kind == RIBBON {
+        coverage = 1.0 - smoothstep(0.0, 1.0, abs(unit.y));
     } else if in.kind == TRIANGLE {
         let right = edge_coverage((2.0 * unit.x - unit.y - 1.0) / length(2.0 * along_x - along_y));
         let left = edge_coverage((-2.0 * unit.x - unit.y - 1.0) / length(2.0 * along_x + along_y));

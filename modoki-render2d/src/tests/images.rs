@@ -30,7 +30,7 @@ fn flag(x: u32, y: u32) -> [u8; 4] {
 }
 
 impl Stage {
-    fn write_png(
+    pub(super) fn write_png(
         &mut self,
         path: &str,
         (width, height): (u32, u32),
@@ -48,7 +48,7 @@ impl Stage {
         self.settle_assets();
     }
 
-    fn settle_assets(&mut self) {
+    pub(super) fn settle_assets(&mut self) {
         let mut assets = self.world().resource_mut::<Assets>().unwrap();
         while {
             drop(assets.poll());

@@ -1,6 +1,8 @@
 mod camera;
 mod images;
 mod overlay;
+#[cfg(feature = "particles")]
+mod particles;
 mod paths;
 mod shapes;
 mod text;

@@ -153,7 +153,9 @@ impl Builder<'_, '_> {
                 buffers,
                 fragment,
                 primitive,
-                is_blended: features.has(Features::TRANSPARENT),
+                blend: features
+                    .has(Features::TRANSPARENT)
+                    .then_some(wgpu::BlendState::ALPHA_BLENDING),
                 is_on_top: false,
             };
             output.pipeline(device, &drawing)

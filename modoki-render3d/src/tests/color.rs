@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use super::*;
-use crate::tone_curves::to_screen;
+use crate::post::tone_curves::to_screen;
 
 const CURVES: [ToneMapping; 5] = [
     ToneMapping::AcesFilmic,

@@ -1,0 +1,70 @@
+// Lines along edges, over a plain fill. `first` is the lit picture, `second` has view normals and
+// depth, and `third` each material's line colour and the share of its lit colour that it keeps.
+
+// Matches `InkData` in ink.rs.
+struct Ink {
+    background: vec3f,
+    is_flat: u32,
+    // For depth, normals and luminance.
+    thresholds: vec3f,
+    thickness: f32,
+    strength: f32,
+    gamma: f32,
+    lift: f32,
+    far: f32,
+}
+
+@group(0) @binding(4) var<uniform> ink: Ink;
+
+fn texel_or_edge(at: vec2i) -> vec4f {
+    let surface = textureLoad(second, clamp(at, vec2i(0), vec2i(textureDimensions(second)) - 1), 0);
+    return select(vec4f(0.0, 0.0, 0.0, ink.far), surface, dot(surface.xyz, surface.xyz) >= 0.25);
+}
+
+// The normal and the depth. The background must get its depth before texels are blended.
+fn surface_at(position: vec2f) -> vec4f {
+    let corner = vec2i(floor(position));
+    if fract(ink.thickness) == 0.0 {
+        return texel_or_edge(corner);
+    }
+    let share = fract(position);
+    return mix(
+        mix(texel_or_edge(corner), texel_or_edge(corner + vec2i(1, 0)), share.x),
+        mix(texel_or_edge(corner + vec2i(0, 1)), texel_or_edge(corner + 1), share.x),
+        share.y,
+    );
+}
+
+@fragment
+fn apply(pixel: Pixel) -> @location(0) vec4f {
+    let texel = vec2i(pixel.position.xy);
+    if length(textureLoad(second, texel, 0).xyz) < 0.5 {
+        return vec4f(ink.background, 1.0);
+    }
+
+    // Sobel's operator, across and down.
+    let size = vec2f(textureDimensions(first));
+    var surface_across = vec4f(0.0);
+    var surface_down = vec4f(0.0);
+    var light = vec2f(0.0);
+    for (var index = 0; index < 9; index++) {
+        let tap = vec2f(vec2i(index % 3, index / 3) - 1);
+        let weight = tap * (2.0 - abs(tap.yx));
+        let position = vec2f(texel) + tap * ink.thickness;
+        let surface = surface_at(position);
+        surface_across += surface * weight.x;
+        surface_down += surface * weight.y;
+        light += luminance(first_at((position + 0.5) / size)) * weight;
+    }
+    let slope = sqrt(surface_across * surface_across + surface_down * surface_down);
+    let slopes = vec3f(slope.w, max(slope.x, max(slope.y, slope.z)), length(light));
+    let edges = smoothstep(ink.thresholds, ink.thresholds * 2.0, slopes);
+    let edge = max(edges.x, max(edges.y, edges.z));
+
+    let lit = textureLoad(first, texel, 0).rgb;
+    let material = textureLoad(third, texel, 0);
+    let grey = pow(clamp(luminance(lit), 1e-12, 1.0), ink.gamma);
+    let plain = select(mix(grey, 1.0, ink.lift), 1.0, ink.is_flat != 0u);
+    let fill = mix(vec3f(plain), lit, saturate(material.a));
+    return vec4f(mix(fill, material.rgb, edge * ink.strength), 1.0);
+}
