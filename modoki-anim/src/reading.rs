@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use modoki_assets::{LoadContext, LoadError};
-use modoki_ecs::{FieldValue, Value, ValueError};
+use modoki_ecs::__private::nearest;
+use modoki_ecs::{FieldType, FieldValue, Value, ValueError};
 
 /// The file, which must hold an object.
 pub(crate) async fn read_object(context: &mut LoadContext) -> Result<Value, LoadError> {
@@ -42,11 +43,28 @@ pub(crate) fn each_item<T: FieldValue>(
             );
         }
     };
+    let spelling = T::field_type();
     for (at, item) in items.iter().enumerate() {
         let place = format!("{within}{key}.{at}.");
+        warn_of_misspellings(context, &spelling, item, &place);
         let read = T::from_value(item).map_err(LoadError::from);
         if let Err(error) = read.and_then(|read| take(context, read, (item, &place))) {
             leave_out(context, place.trim_end_matches('.'), error);
+        }
+    }
+}
+
+/// Other keys that are not read belong to editors, and pass in silence.
+fn warn_of_misspellings(
+    context: &mut LoadContext,
+    spelling: &FieldType,
+    item: &Value,
+    place: &str,
+) {
+    let FieldType::Record(fields) = spelling else { return };
+    for key in spelling.unknown_keys(item) {
+        if let Some(meant) = nearest(&key, fields.iter().map(|field| field.name)) {
+            context.warn(format_args!("`{place}{key}` has no effect; did you mean `{meant}`?"));
         }
     }
 }

@@ -146,7 +146,9 @@ impl Flipping {
     fn problem_of(&self, world: &World, entity: Entity) -> Option<String> {
         let SpriteAnimator { clip_set, clip, .. } = world.get(entity)?;
         let set = self.sets.get(clip_set)?;
-        Some(if set.get(clip).is_none() {
+        Some(if set.iter().len() == 0 {
+            "has a clipSet with no clips".to_owned()
+        } else if set.get(clip).is_none() {
             let hint = did_you_mean(nearest(clip, set.iter().map(|(name, _)| name)));
             format!("has no clip `{clip}`{hint}")
         } else if world.has::<Renderable2D>(entity) {

@@ -50,7 +50,7 @@ fn a_changed_clip_reloads_and_a_broken_one_keeps_the_last() {
 fn the_wrong_parts_of_a_clip_are_named_and_left_out() {
     let text = r#"{ "duration": -1, "tracks": [7, { "field": "x" },
         { "trait": "Transform", "field": "x", "type": "numbr" },
-        { "trait": "Transform", "field": "x", "keys": [{ "v": 1 }, { "t": 0, "v": "far" }, { "t": 0, "v": 3 }] }] }"#;
+        { "trait": "Transform", "field": "x", "keys": [{ "v": 1 }, { "t": 0, "v": "far" }, { "t": 0, "v": 3, "inTangnet": 1, "broken": true }] }] }"#;
     let mut rig = Rig::with_files(&[("a.anim.json", text)]);
     let door = animated(&mut rig);
     assert_eq!(rig.tick(2).x(door), 3.0);
@@ -59,6 +59,7 @@ fn the_wrong_parts_of_a_clip_are_named_and_left_out() {
         "`tracks.0` is left out: expected an object",
         "`tracks.1` is left out: it has no `trait`",
         "did you mean `number`?",
+        "`tracks.3.keys.2.inTangnet` has no effect; did you mean `inTangent`?",
         "`tracks.3.keys.0` is left out: it has no `t`",
         "`tracks.3.keys.1` is left out: expected a number",
     ]);

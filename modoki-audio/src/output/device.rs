@@ -11,7 +11,7 @@ pub struct DeviceError(String);
 
 impl fmt::Display for DeviceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "no output device for sound could be opened: {}", self.0)
+        write!(f, "no output device for sound could be opened ({})", self.0)
     }
 }
 

@@ -11,9 +11,9 @@ use super::RunOptions;
 use crate::host::Ending;
 use crate::{Dump, Error};
 
-/// Drivers and window systems log what they recover from. What they do not reaches us as an error.
-const DEFAULT_FILTER: &str =
-    "info,wgpu=off,naga=off,winit=error,calloop=error,sctk=error,cosmic_text=error,fontdb=error";
+/// Drivers, decoders and window systems log what they recover from. What they do not reaches us as an error.
+const DEFAULT_FILTER: &str = "info,wgpu=off,naga=off,winit=error,calloop=error,sctk=error,\
+    cosmic_text=error,fontdb=error,symphonia=off";
 
 /// Sends `log` to standard error, filtered by `RUST_LOG`, unless the game has a logger of its own.
 pub(super) fn start_logging() {
