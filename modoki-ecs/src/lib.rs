@@ -101,8 +101,8 @@ pub use reflect::{
 };
 pub use resources::{Res, ResMut};
 pub use system::{
-    AccessConflict, IntoSystem, Local, Removed, Reparented, System, SystemError, SystemOutput,
-    SystemParam, SystemResult, SystemState,
+    AccessConflict, IntoSystem, Local, Removed, Reparented, Switched, System, SystemError,
+    SystemOutput, SystemParam, SystemResult, SystemState,
 };
 pub use tick::Tick;
 pub use warnings::Warnings;

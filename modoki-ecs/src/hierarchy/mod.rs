@@ -32,6 +32,7 @@ pub struct Hierarchy {
     guids: KeyIndex<Guid>,
     editor_folders: HashMap<u32, Box<str>>,
     pub(crate) reparented: Feed<Entity>,
+    pub(crate) switched: Feed<Entity>,
 }
 
 impl Hierarchy {
@@ -203,12 +204,14 @@ impl Hierarchy {
             guids: KeyIndex::default(),
             editor_folders: HashMap::default(),
             reparented: Feed::default(),
+            switched: Feed::default(),
         }
     }
 
     pub(crate) fn take_over_from(&mut self, old: &mut Self) {
         self.slots.take_over_from(&old.slots);
         std::mem::swap(&mut self.reparented, &mut old.reparented);
+        std::mem::swap(&mut self.switched, &mut old.switched);
     }
 
     #[inline(always)]
@@ -283,6 +286,7 @@ impl Hierarchy {
     pub(crate) fn set_active(&mut self, entity: Entity, active: bool) -> Result<(), EntityError> {
         self.edit(entity, self.is_active_self(entity) != active, |this, id| {
             this.tree.set_active(id, active, &this.slots);
+            this.switched.record(entity);
         })
     }
 

@@ -10,7 +10,7 @@ use std::fmt;
 
 pub use access::AccessConflict;
 pub(crate) use access::{Access, QueryAccess};
-pub use notices::{Removed, Reparented};
+pub use notices::{Removed, Reparented, Switched};
 pub use param::{Local, SystemParam, SystemState};
 
 use crate::World;

@@ -22,6 +22,12 @@ impl<'w, C> Removed<'w, C> {
 /// They are listed in order, once for each move, and may have been despawned since.
 pub struct Reparented<'w>(pub(crate) &'w [Entity]);
 
+/// The entities that were switched on or off since the system last ran. Their subtrees, which follow
+/// them, are not listed.
+///
+/// They are listed in order, once for each switch, and may have been despawned since.
+pub struct Switched<'w>(pub(crate) &'w [Entity]);
+
 macro_rules! entity_list {
     ($List:ident $(, $C:ident)?) => {
         impl<'w $(, $C)?> $List<'w $(, $C)?> {
@@ -54,3 +60,4 @@ macro_rules! entity_list {
 
 entity_list!(Removed, C);
 entity_list!(Reparented);
+entity_list!(Switched);

@@ -10,7 +10,7 @@ use crate::feed::Cursor;
 use crate::query::MatchesOf;
 use crate::{
     Commands, Component, EventReader, EventWriter, Hierarchy, Query, QueryData, QueryFilter,
-    Removed, Reparented, Res, ResMut, Tick, Warnings, World,
+    Removed, Reparented, Res, ResMut, Switched, Tick, Warnings, World,
 };
 
 /// A parameter of a [`System`](crate::System).
@@ -21,7 +21,7 @@ use crate::{
 /// | [`Res<R>`], [`ResMut<R>`], or an `Option` of either | a resource |
 /// | [`Commands`] | spawning, despawning and other deferred edits |
 /// | [`EventReader<E>`], [`EventWriter<E>`] | events |
-/// | [`Removed<C>`], [`Reparented`] | the entities that lost a component, or moved |
+/// | [`Removed<C>`], [`Reparented`], [`Switched`] | the entities that lost a component, moved, or went on or off |
 /// | [`Local<T>`] | a value that the system keeps between runs |
 /// | [`&Hierarchy`](Hierarchy) | names, GUIDs, parents and children |
 /// | [`&Warnings`](Warnings) | a place to report bad data |
@@ -241,6 +241,13 @@ free_param! {
     init: |world| world.storage.hierarchy.reparented.subscribe(0),
     prepare: |_, world| world.storage.hierarchy.reparented.trim(),
     fetch: |cursor, world| Reparented(world.storage.hierarchy.reparented.read(cursor))
+}
+
+free_param! {
+    [] Switched<'_> => Switched<'w>, Cursor,
+    init: |world| world.storage.hierarchy.switched.subscribe(0),
+    prepare: |_, world| world.storage.hierarchy.switched.trim(),
+    fetch: |cursor, world| Switched(world.storage.hierarchy.switched.read(cursor))
 }
 
 macro_rules! tuple_param {

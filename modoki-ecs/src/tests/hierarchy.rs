@@ -97,3 +97,19 @@ fn reparenting_moves_no_row_and_is_reported() {
     assert!(world.query::<Entity>().iter().eq([first, second]) && !world.changed_since::<A>(since));
     assert_eq!(moved.run(&mut world), [first]);
 }
+
+#[test]
+fn a_switch_is_listed_once_also_after_a_swap() {
+    let mut world = World::new();
+    let mut state = crate::SystemState::<crate::Switched>::new(&mut world).unwrap();
+    for _ in 0..2 {
+        let lamp = world.spawn(Named::new("Lamp"));
+        world.spawn(ChildOf(lamp));
+        for active in [true, false, false] {
+            world.set_active(lamp, active).unwrap();
+        }
+        assert_eq!(state.get(&mut world).unwrap().iter().collect::<Vec<_>>(), [lamp]);
+        assert!(state.get(&mut world).unwrap().is_empty());
+        world.swap(world.staging());
+    }
+}
