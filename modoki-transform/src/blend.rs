@@ -23,6 +23,11 @@ impl Teleports {
         let mut line = std::iter::once(entity).chain(hierarchy.ancestors(entity));
         !self.0.is_empty() && line.any(|link| self.0.contains(&link))
     }
+
+    /// Those added in this tick, in order.
+    pub fn as_slice(&self) -> &[Entity] {
+        &self.0
+    }
 }
 
 /// The resource with the world poses of before the last tick.

@@ -38,28 +38,33 @@ impl SinCos {
 }
 
 /// Of all the angles that give `rotation`, those closest to `near`.
-pub(crate) fn angles_of(rotation: &DMat3, near: DVec3) -> DVec3 {
+#[cfg_attr(not(feature = "ecs"), expect(unreachable_pub))]
+pub fn angles_of(rotation: &DMat3, near: DVec3) -> DVec3 {
     let near = if near.is_finite() { near } else { DVec3::ZERO };
     let DMat3 { x_axis, y_axis, z_axis } = rotation;
-    // X stays as it is if it fits within rounding. At a pole, where X and Z turn about one line,
-    // any X does.
-    let (mut x, (mut sin_x, mut cos_x)) = (near.x, sin_cos(near.x));
-    if (cos_x * z_axis.y + sin_x * z_axis.z).abs() > 1e-12 {
-        x = libm::atan2(-z_axis.y, z_axis.z);
-        (sin_x, cos_x) = sin_cos(x);
-    }
+    let from_pole = (z_axis.y * z_axis.y + z_axis.z * z_axis.z).sqrt();
+    let (x, (sin_x, cos_x)) = if from_pole > 0.1 {
+        (libm::atan2(-z_axis.y, z_axis.z), (-z_axis.y / from_pole, z_axis.z / from_pole))
+    } else {
+        // X stays as it is if it fits within rounding. At a pole, where X and Z turn about one
+        // line, any X does.
+        let (sin_x, cos_x) = sin_cos(near.x);
+        let fits = (cos_x * z_axis.y + sin_x * z_axis.z).abs() <= 1e-12;
+        let x = if fits { near.x } else { libm::atan2(-z_axis.y, z_axis.z) };
+        (x, sin_cos(x))
+    };
     // Solving for the others with X known stays exact near a pole, where X alone is mostly noise.
     let y = libm::atan2(z_axis.x, cos_x * z_axis.z - sin_x * z_axis.y);
     let z = libm::atan2(cos_x * x_axis.y + sin_x * x_axis.z, cos_x * y_axis.y + sin_x * y_axis.z);
 
-    let toward_near = |angles: DVec3| angles + ((near - angles) / TAU).round() * TAU;
-    let [direct, flipped] =
-        [DVec3::new(x, y, z), DVec3::new(x + PI, PI - y, z + PI)].map(toward_near);
-    let angles = if flipped.distance_squared(near) < direct.distance_squared(near) {
-        flipped
-    } else {
-        direct
-    };
+    let mut angles = DVec3::new(x, y, z);
+    // After a small turn, no other solution can be closer.
+    if angles.distance_squared(near) > 1.0 {
+        let toward_near = |angles: DVec3| angles + ((near - angles) / TAU).round() * TAU;
+        let [direct, flipped] = [angles, DVec3::new(x + PI, PI - y, z + PI)].map(toward_near);
+        let is_flipped = flipped.distance_squared(near) < direct.distance_squared(near);
+        angles = if is_flipped { flipped } else { direct };
+    }
     keep_unless_changed(near, angles, DVec3::splat(1e-14))
 }
 

@@ -44,6 +44,8 @@ mod euler;
 mod local;
 pub mod math;
 #[cfg(feature = "ecs")]
+mod parent_watch;
+#[cfg(feature = "ecs")]
 mod pass;
 #[cfg(feature = "ecs")]
 mod poses;
@@ -70,4 +72,6 @@ pub use transform::Transform;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::blend::{BlendStamp, BlendedPoses, PreviousPoses};
+    pub use crate::euler::angles_of;
+    pub use crate::parent_watch::ParentWatch;
 }
