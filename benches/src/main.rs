@@ -4,6 +4,7 @@
 
 mod ecs;
 mod harness;
+mod physics;
 mod propagation;
 mod scene;
 
@@ -60,8 +61,11 @@ fn main() -> ExitCode {
     };
     let all = [ecs::workloads(), propagation::workloads()].into_iter().flatten();
     let (selected, others): (Vec<_>, Vec<_>) = all.partition(|it| options.selects(&it.name));
-    if selected.is_empty() && !options.selects(scene::NAME) {
-        let names: Vec<_> = others.iter().map(|it| it.name.as_str()).chain([scene::NAME]).collect();
+    // These print tables of their own.
+    let subjects: [(_, fn(_) -> _); 2] = [(scene::NAME, scene::run), (physics::NAME, physics::run)];
+    if selected.is_empty() && !subjects.iter().any(|(name, _)| options.selects(name)) {
+        let names: Vec<_> =
+            others.iter().map(|it| it.name.as_str()).chain(subjects.map(|it| it.0)).collect();
         return misuse(&format!("no workload matches; there are:\n  {}", names.join("\n  ")));
     }
     if cfg!(debug_assertions) {
@@ -87,11 +91,11 @@ fn main() -> ExitCode {
             }
         }
     }
-    if options.selects(scene::NAME)
-        && let Err(mismatch) = scene::run(options.budget)
-    {
-        eprintln!("{}: {mismatch}", scene::NAME);
-        status = ExitCode::FAILURE;
+    for (name, run) in subjects.into_iter().filter(|(name, _)| options.selects(name)) {
+        if let Err(mismatch) = run(options.budget) {
+            eprintln!("{name}: {mismatch}");
+            status = ExitCode::FAILURE;
+        }
     }
     status
 }

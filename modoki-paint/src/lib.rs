@@ -79,6 +79,7 @@ pub mod __private {
     pub use crate::image::LoadedImage;
     pub use crate::image_box::{ImageBox, ImagePatch};
     pub use crate::paint_order::{CanvasSpan, PaintOrder, Painted};
+    pub use crate::path::ColliderPath;
     pub use crate::path_data::curves_of;
     pub use crate::placement::{LocalBox, bounds_of, flatten};
     pub use crate::text::{
@@ -87,5 +88,5 @@ pub mod __private {
     };
     pub use crate::text_layout::{TextLayout, TextLayouts};
     pub use crate::text_passes::TextPass;
-    pub use crate::view::{Surface, Surfaces};
+    pub use crate::view::{Surface, Surfaces, canvas_of};
 }

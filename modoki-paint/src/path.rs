@@ -43,6 +43,18 @@ pub struct Path2D {
     pub order_in_layer: i32,
 }
 
+/// What an entity whose sprite is `collider` draws. The engine makes it from the collider.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColliderPath(pub Path2D);
+
+impl Component for ColliderPath {}
+
+impl std::borrow::Borrow<Path2D> for ColliderPath {
+    fn borrow(&self) -> &Path2D {
+        &self.0
+    }
+}
+
 impl Default for Path2D {
     fn default() -> Self {
         Self {

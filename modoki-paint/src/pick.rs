@@ -11,6 +11,7 @@ use modoki_transform::WorldPoses;
 
 use crate::drawable::{DrawKind, Drawable};
 use crate::image::LoadedImage;
+use crate::path::ColliderPath;
 use crate::placement::{LocalBox, flatten};
 use crate::text_layout::TextLayouts;
 use crate::tree_order::painting_order;
@@ -40,7 +41,12 @@ fn topmost<F: QueryFilter>(world: &World, position: DVec2) -> Option<Entity> {
     let mut surfaces = views.0.all().iter().rev().filter(|it| it.clip.contains(position));
     surfaces.find_map(|surface| {
         let mut probe = Probe { world, poses, surface, position, top: None };
-        probe.test::<Renderable2D, F>(|_, renderable, point| covers(renderable, assets, point));
+        probe.test::<Renderable2D, F>(|entity, renderable, point| match renderable.sprite {
+            Sprite::Collider => {
+                world.get(entity).is_some_and(|ColliderPath(path)| path.contains(point))
+            }
+            _ => covers(renderable, assets, point),
+        });
         probe.test::<Path2D, F>(|_, path, point| path.contains(point));
         probe.test::<Text2D, F>(|entity, text, point| {
             let layout = layouts.and_then(|layouts| layouts.get(entity));

@@ -15,7 +15,7 @@ pub enum Sprite {
     Square,
     /// A triangle whose apex is at the top, in the middle.
     Triangle,
-    /// The shape of the entity's own collider. Not drawn yet.
+    /// The shape of the entity's own `Collider2D`, filled. A polyline is stroked.
     Collider,
     /// A texture, or a sprite cut from one.
     Image(AssetRef<SpriteImage>),

@@ -195,6 +195,6 @@ impl Surfaces {
 }
 
 /// The entity itself or its nearest ancestor that is a canvas.
-pub(crate) fn canvas_of(world: &World, entity: Entity) -> Option<Entity> {
+pub fn canvas_of(world: &World, entity: Entity) -> Option<Entity> {
     [entity].into_iter().chain(world.ancestors(entity)).find(|&it| world.has::<Canvas2D>(it))
 }

@@ -220,8 +220,9 @@ impl Layer for Renderer2D {
             Screen { size: frame.size, scale: frame.scale_factor },
             frame.tick_fraction,
         );
-        frame.stats.bytes_uploaded +=
-            take(&mut self.images.bytes_uploaded) + take(&mut self.scene.paths.bytes_uploaded);
+        frame.stats.bytes_uploaded += take(&mut self.images.bytes_uploaded)
+            + take(&mut self.scene.paths.bytes_uploaded)
+            + take(&mut self.scene.collider_paths.bytes_uploaded);
         self.fit_group_textures(frame.size);
         if self.plan.draws.is_empty() {
             return Ok(());

@@ -25,6 +25,8 @@ pub(crate) struct Config {
     pub(crate) bindings: Bindings,
     #[cfg(feature = "3d")]
     pub(crate) settings_3d: modoki_model::Settings3D,
+    #[cfg(any(feature = "physics2d", feature = "physics3d"))]
+    pub(crate) physics_layers: modoki_physics::PhysicsLayers,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -51,6 +53,8 @@ impl Default for Config {
             bindings: Bindings::default(),
             #[cfg(feature = "3d")]
             settings_3d: Default::default(),
+            #[cfg(any(feature = "physics2d", feature = "physics3d"))]
+            physics_layers: Default::default(),
             warnings: Vec::new(),
         }
     }
@@ -89,6 +93,8 @@ impl Config {
             reader.set("rendering.three.shadows", &mut settings.shadows);
             reader.set("rendering.three.antialias", &mut settings.antialias);
         }
+        #[cfg(any(feature = "physics2d", feature = "physics3d"))]
+        reader.read_layers(&mut config.physics_layers);
         config.warnings = reader.warnings;
         Ok(config)
     }
@@ -116,6 +122,17 @@ impl<'a> Reader<'a> {
         self.set("window.fullscreen", &mut window.fullscreen);
         self.set("window.vsync", &mut window.vsync);
         self.set("window.cursorGrab", &mut window.cursor_grab);
+    }
+
+    #[cfg(any(feature = "physics2d", feature = "physics3d"))]
+    fn read_layers(&mut self, layers: &mut modoki_physics::PhysicsLayers) {
+        match self.get::<Vec<String>>("physics.layers").map(modoki_physics::PhysicsLayers::new) {
+            Some(Ok(named)) => *layers = named,
+            Some(Err(error)) => self.warn(format!("`physics.layers`: {error}")),
+            None => {}
+        }
+        let rows: Vec<u16> = self.get("physics.collisionMatrix").unwrap_or_default();
+        *layers = std::mem::take(layers).with_matrix(&rows);
     }
 
     fn set<T: FieldValue>(&mut self, key: &str, setting: &mut T) {

@@ -43,6 +43,17 @@ impl Plugin for EnginePlugin {
         }
         #[cfg(feature = "particles")]
         app.add_plugin(modoki_particles::ParticlesPlugin);
+        #[cfg(feature = "physics2d")]
+        app.add_plugin(modoki_physics::PhysicsPlugin2D);
+        #[cfg(all(feature = "2d", feature = "physics2d"))]
+        app.add_plugin(crate::collider_sprites::draw_collider_sprites);
+        #[cfg(feature = "physics3d")]
+        app.add_plugin(modoki_physics::PhysicsPlugin3D);
+        #[cfg(all(feature = "3d", feature = "physics3d"))]
+        app.add_plugin(crate::mesh_colliders::supply_collision_meshes);
+        #[cfg(feature = "zones")]
+        app.add_plugin(modoki_zones::ZonesPlugin);
+        app.add_plugin(crate::Outlines::add_to);
         #[cfg(feature = "ui")]
         app.add_plugin(modoki_ui::UiPlugin).add_plugin(crate::clipboard::copy_from_fields);
         #[cfg(feature = "anim")]
@@ -167,6 +178,12 @@ impl Launch<'_> {
         app.insert_resource(Rng::new(self.seed)).insert_resource(config.bindings.clone());
         #[cfg(feature = "3d")]
         app.insert_resource(config.settings_3d);
+        #[cfg(any(feature = "physics2d", feature = "physics3d"))]
+        {
+            let is_watched = !matches!(self.mode, Mode::Played { .. });
+            app.insert_resource(config.physics_layers.clone());
+            app.insert_resource(modoki_physics::JournalContacts(is_watched));
+        }
 
         let mut window = config.window.clone();
         let titles = [game.name.as_ref(), config.name.as_ref(), self.game.map(|game| &game.id)];

@@ -37,6 +37,9 @@
 //! | `audio` (default) | sources, buses and cues |
 //! | `audio-output` | sound in a window; on Linux it links libasound |
 //! | `particles` (default) | particle effects |
+//! | `physics2d`, `physics3d` (default) | bodies, colliders, joints and characters |
+//! | `zones` (default) | trigger volumes that need no physics |
+//! | `cross-platform-determinism` | physics that gives the same bits on every platform |
 //! | `watch` (default) | reloading of changed files, in a window |
 //! | `gamepad` | gamepads; on Linux it links libudev |
 //! | `http` | a source for assets at network URLs |
@@ -46,6 +49,8 @@
 mod cli;
 #[cfg(feature = "ui")]
 mod clipboard;
+#[cfg(all(feature = "2d", feature = "physics2d"))]
+mod collider_sprites;
 mod config;
 mod dump;
 mod error;
@@ -54,6 +59,9 @@ mod fuzz;
 mod game;
 mod host;
 mod launch;
+#[cfg(all(feature = "3d", feature = "physics3d"))]
+mod mesh_colliders;
+mod outlines;
 mod prefs;
 pub mod prelude;
 mod project;
@@ -82,9 +90,14 @@ pub use modoki_model as model;
 pub use modoki_paint as paint;
 #[cfg(feature = "particles")]
 pub use modoki_particles as particles;
+#[cfg(any(feature = "physics2d", feature = "physics3d"))]
+pub use modoki_physics as physics;
 pub use modoki_transform::{glam, math};
 #[cfg(feature = "ui")]
 pub use modoki_ui as ui;
+#[cfg(feature = "zones")]
+pub use modoki_zones as zones;
+pub use outlines::Outlines;
 pub use prefs::{MemoryPrefs, Prefs, PrefsStorage};
 pub use testing::{Harness, HarnessBuilder, TestError, TestResult};
 pub use ui_layer::UiLayer;

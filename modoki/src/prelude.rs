@@ -16,9 +16,9 @@ pub use modoki_audio::{Audio, AudioClip, AudioListener, AudioSource, Bus, OneSho
 pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
 pub use modoki_ecs::prelude::*;
 pub use modoki_frame::{
-    Action, ActionSpec, Actions, App, Axis, DespawnAfter, GameState, IntoSystemConfig, Job, Jobs,
-    Journal, Manager, ManagerSpec, NamedValues, Paused, Plugin, Priority, Progress, Rng, Rotate3D,
-    Scope, Service, Store, Time, Timer, Timers, Viewport,
+    Action, ActionSpec, Actions, App, Axis, Crossing, DespawnAfter, GameState, IntoSystemConfig,
+    Job, Jobs, Journal, Manager, ManagerSpec, NamedValues, Paused, Phase, Plugin, Priority,
+    Progress, Rng, Rotate3D, Scope, Service, Store, Time, Timer, Timers, Viewport,
 };
 pub use modoki_input::{
     Bindings, Input, Key, MouseButton, PadAxis, PadButton, Pickable, PointerEvent, PointerEventKind,
@@ -41,6 +41,18 @@ pub use modoki_paint::{
 };
 #[cfg(feature = "particles")]
 pub use modoki_particles::{Emission, ParticleEffect, ParticleEmitter, ParticleShape};
+#[cfg(any(feature = "physics2d", feature = "physics3d"))]
+pub use modoki_physics::{BodyType, CharacterMode, PhysicsFilter};
+#[cfg(feature = "physics2d")]
+pub use modoki_physics::{
+    CharacterController2D, Collider2D, Collision2D, Joint2D, JointType2D, OnCollision2D, Physics2D,
+    PhysicsWorld2D, Probe2D, RigidBody2D,
+};
+#[cfg(feature = "physics3d")]
+pub use modoki_physics::{
+    CharacterController3D, Collider3D, Collision3D, Joint3D, JointType3D, OnCollision3D, Physics3D,
+    PhysicsWorld3D, Probe3D, RigidBody3D,
+};
 pub use modoki_scene::{Persistent, Prefab, SceneAssets, Scenes, SpawnPrefab};
 pub use modoki_transform::glam::{DQuat, DVec2, DVec3};
 pub use modoki_transform::{Poses, PosesMut, Teleports, Transform};
@@ -48,5 +60,9 @@ pub use modoki_transform::{Poses, PosesMut, Teleports, Transform};
 pub use modoki_ui::{
     Anchor, Length, RenderableUi, Ui, UiAction, UiAnchor, UiBinding, UiElement, UiFocusable,
 };
+#[cfg(feature = "zones")]
+pub use modoki_zones::{
+    OnZone2D, OnZone3D, Zone2D, Zone3D, ZoneEvent, ZoneOccupant, ZoneShape2D, ZoneShape3D, Zones,
+};
 
-pub use crate::{CursorGrab, Game, Harness, Prefs, TestResult, WindowSettings};
+pub use crate::{CursorGrab, Game, Harness, Outlines, Prefs, TestResult, WindowSettings};

@@ -10,6 +10,7 @@ mod forager;
 mod harness;
 mod models;
 mod particles;
+mod physics;
 mod projects;
 mod replay;
 mod scenarios;

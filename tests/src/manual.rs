@@ -30,6 +30,9 @@ pages! {
     Skeletons: "docs/skeletons.md",
     Effects: "docs/effects-3d.md",
     Particles: "docs/particles.md",
+    Physics: "docs/physics.md",
+    Characters: "docs/characters.md",
+    Zones: "docs/zones.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }

@@ -63,6 +63,7 @@ fn name(peer: Option<Engine>) -> &'static str {
         Some(Engine::Modoki) => "Modoki",
         Some(Engine::Bevy) => "Bevy",
         Some(Engine::Hecs) => "hecs",
+        Some(Engine::Rapier) => "rapier",
     }
 }
 

@@ -5,6 +5,7 @@ pub enum Engine {
     Modoki,
     Bevy,
     Hecs,
+    Rapier,
 }
 
 /// What a row's figures count. Each sample is divided by the number of items that it covers.

@@ -20,8 +20,10 @@ use glam::DVec2;
 pub(crate) use instance::{Instance, Kind, Tile};
 use modoki_ecs::{Entity, EntityMap, Tick, World};
 use modoki_gpu::Gpu;
-use modoki_paint::__private::{DrawKind, PaintOrder, Painted, Surfaces, TextLayouts, flatten};
-use modoki_paint::Text2D;
+use modoki_paint::__private::{
+    ColliderPath, DrawKind, PaintOrder, Painted, Surfaces, TextLayouts, flatten,
+};
+use modoki_paint::{Path2D, Text2D};
 use modoki_transform::__private::{BlendStamp, BlendedPoses};
 use paths::Paths;
 use region::Region;
@@ -35,7 +37,8 @@ use crate::pixels::Screen;
 pub(crate) struct Scene {
     pub surfaces: Surfaces,
     pub batches: Batches,
-    pub paths: Paths,
+    pub paths: Paths<Path2D>,
+    pub collider_paths: Paths<ColliderPath>,
     sprites: Sprites,
     #[cfg(feature = "particles")]
     particles: particles::Particles,
@@ -61,6 +64,7 @@ impl Scene {
             surfaces: Surfaces::default(),
             batches: Batches::new(),
             paths: Paths::new(gpu),
+            collider_paths: Paths::new(gpu),
             sprites: Sprites::default(),
             #[cfg(feature = "particles")]
             particles: particles::Particles::default(),
@@ -117,7 +121,9 @@ impl Scene {
         }
         is_stale |= self.sprites.refresh(world, (!have_assets_changed).then_some(seen), images);
         is_stale |= self.paths.refresh(world, seen);
-        is_stale |= world.changed_since::<Text2D>(seen);
+        self.collider_paths.refresh(world, seen);
+        is_stale |=
+            world.changed_since::<ColliderPath>(seen) || world.changed_since::<Text2D>(seen);
         self.surfaces.update(world, screen.logical_rect(), poses);
         for (span, painted) in self.spans.iter_mut().zip(self.order.spans()) {
             is_stale |= Region::follow(&mut span.region, self.surfaces.of(painted.canvas), screen);
@@ -150,7 +156,10 @@ impl Scene {
                         #[cfg(feature = "particles")]
                         self.particles.emit(world, entity, pose, region, batches);
                     }
-                    DrawKind::Sprite => self.sprites.emit(entity, pose, region, batches),
+                    DrawKind::Sprite => {
+                        self.sprites.emit(entity, pose, region, batches);
+                        self.collider_paths.emit(world, entity, pose, region, batches);
+                    }
                     DrawKind::Path => _ = self.paths.emit(world, entity, pose, region, batches),
                     DrawKind::Text => {
                         outcome = outcome

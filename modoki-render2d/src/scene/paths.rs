@@ -1,10 +1,12 @@
 //! The meshes of `Path2D`s. Paths of one outline share a mesh, whatever their colours.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
+use std::marker::PhantomData;
 use std::sync::{Arc, Weak};
 
 use glam::{DAffine2, DVec2};
-use modoki_ecs::{Changed, Entity, EntityMap, Tick, World};
+use modoki_ecs::{Changed, Component, Entity, EntityMap, Tick, World};
 use modoki_gpu::Gpu;
 use modoki_paint::__private::Ink;
 use modoki_paint::Path2D;
@@ -35,7 +37,9 @@ struct Look {
     mesh: (Weak<Mesh>, f64),
 }
 
-pub(crate) struct Paths {
+/// Those that are held in the component `C`.
+pub(crate) struct Paths<C> {
+    held_in: PhantomData<C>,
     gpu: Gpu,
     looks: EntityMap<Look>,
     meshes: HashMap<Outline, Cached>,
@@ -43,9 +47,10 @@ pub(crate) struct Paths {
     pub bytes_uploaded: u64,
 }
 
-impl Paths {
+impl<C: Component + Borrow<Path2D>> Paths<C> {
     pub(super) fn new(gpu: &Gpu) -> Self {
         Self {
+            held_in: PhantomData,
             gpu: gpu.clone(),
             looks: EntityMap::new(),
             meshes: HashMap::new(),
@@ -66,11 +71,9 @@ impl Paths {
             cached.idle_frames < IDLE_FRAMES
         });
         let mut is_changed = false;
-        for (entity, path) in
-            world.query_filtered::<(Entity, &Path2D), Changed<Path2D>>().since(tick)
-        {
+        for (entity, path) in world.query_filtered::<(Entity, &C), Changed<C>>().since(tick) {
             is_changed = true;
-            if let Some(reach) = reach_of(path) {
+            if let Some(reach) = reach_of(path.borrow()) {
                 self.looks.insert(entity, Look { reach, mesh: (Weak::new(), 0.0) });
             } else {
                 self.looks.remove(entity);
@@ -93,7 +96,7 @@ impl Paths {
     ) -> Option<()> {
         let look =
             self.looks.get(entity).filter(|it| region.may_show(pose, DVec2::splat(it.reach)))?;
-        let path = world.get::<Path2D>(entity)?;
+        let path: &Path2D = world.get::<C>(entity)?.borrow();
         let fill = rgba(Ink::new(path.fill_color, path.fill_opacity));
         let stroke = rgba(Ink::new(path.stroke_color, path.stroke_opacity));
         let instance = Instance::path(fill, stroke, pose, region.origin)?;

@@ -35,7 +35,7 @@ impl Sprites {
         let (assets, mut is_changed) = (world.resource::<Assets>(), false);
         let take_in = |(entity, renderable): (Entity, &Renderable2D)| {
             is_changed = true;
-            match Look::of(renderable, world, assets, images) {
+            match Look::of(renderable, assets, images) {
                 Some(look) => self.looks.insert(entity, look),
                 None => self.looks.remove(entity),
             };
@@ -69,21 +69,14 @@ impl Sprites {
 }
 
 impl Look {
-    fn of(
-        renderable: &Renderable2D,
-        world: &World,
-        assets: Option<&Assets>,
-        images: &mut Images,
-    ) -> Option<Self> {
+    fn of(renderable: &Renderable2D, assets: Option<&Assets>, images: &mut Images) -> Option<Self> {
         let (kind, image) = match &renderable.sprite {
             Sprite::Square => (Kind::Square, None),
             Sprite::Triangle => (Kind::Triangle, None),
             Sprite::Unset | Sprite::Circle => (Kind::Ellipse, None),
             Sprite::Image(sprite) => (Kind::Image, Some(LoadedImage::find(assets?, sprite)?)),
-            _ => {
-                world.warn("Renderable2D: the sprite `collider` is not drawn yet");
-                return None;
-            }
+            // A collider's shape is drawn as a path.
+            _ => return None,
         };
         let tile = Tile {
             local: LocalBox::of(renderable, image.map(|image| image.size)),

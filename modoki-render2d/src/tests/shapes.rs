@@ -169,10 +169,7 @@ fn what_cannot_be_drawn_says_why() {
     stage.add(shape(Sprite::Collider, RED, 9.0, 9.0), 2.0, 2.0);
     assert_eq!(red_area(&stage.frame()), 0.0);
     let warnings = stage.world().warnings().to_vec().join("\n");
-    assert!(
-        warnings.contains("needs a Transform") && warnings.contains("not drawn yet"),
-        "{warnings}"
-    );
+    assert!(warnings.contains("needs a Transform"), "{warnings}");
 }
 
 #[test]

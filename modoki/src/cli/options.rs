@@ -19,6 +19,7 @@ pub(crate) struct RunOptions {
     pub(crate) record: Option<PathBuf>,
     pub(crate) replay: Option<PathBuf>,
     pub(crate) stats: bool,
+    pub(crate) outlines: bool,
 }
 
 impl RunOptions {
@@ -47,6 +48,7 @@ impl RunOptions {
             file("replay", "FILE", "Play a recording, and fail if the run comes out differently")
                 .conflicts_with_all(["record", "seed", "size"]),
             switch("stats", "Report what frames cost"),
+            switch("outlines", "Draw the outlines of colliders and zones"),
         ])
     }
 }
@@ -65,6 +67,7 @@ impl From<&ArgMatches> for RunOptions {
             record: matches.get_one("record").cloned(),
             replay: matches.get_one("replay").cloned(),
             stats: matches.get_flag("stats"),
+            outlines: matches.get_flag("outlines"),
         }
     }
 }

@@ -41,6 +41,9 @@ pub(crate) fn run(game: Option<&Game>, options: &RunOptions) -> Result<Ending, E
     let (scene, seed) = (options.scene.as_deref(), options.seed.unwrap_or(seed));
     let launch = Launch { game, project: &project, scene, seed, size: options.size, mode };
     let mut launched = launch.start(|_| {})?;
+    if options.outlines {
+        launched.app.insert_resource(crate::Outlines::ALL);
+    }
 
     let recording =
         options.record.as_deref().map(|it| tape::RecordingFile::start(it, &mut launched));

@@ -1,0 +1,69 @@
+//! Rigid bodies, joints and character controllers, in 2D and 3D. It needs no window or GPU.
+//!
+//! ```
+//! # #[cfg(feature = "3d")] {
+//! use modoki_frame::App;
+//! use modoki_physics::{Collider3D, PhysicsPlugin3D, RigidBody3D};
+//! use modoki_transform::Transform;
+//!
+//! let mut app = App::new();
+//! app.add_plugin(PhysicsPlugin3D);
+//! let world = app.world_mut();
+//! world.spawn((Transform::from_xyz(0.0, -1.0, 0.0), Collider3D::cuboid([10.0, 1.0, 10.0])));
+//! let ball = world.spawn((Transform::from_xyz(0.0, 3.0, 0.0), RigidBody3D::dynamic(), Collider3D::sphere(0.5)));
+//! for _ in 0..120 {
+//!     app.tick();
+//! }
+//! let height = app.world().get::<Transform>(ball).map(|transform| transform.position.y);
+//! assert!(height.is_some_and(|height| (height - 0.5).abs() < 0.01));
+//! # }
+//! ```
+//!
+//! The components are the truth: write one, and the simulation follows. Each type has a twin for the
+//! other dimension.
+//!
+//! | to | see |
+//! |---|---|
+//! | make something move, or stand in the way | `RigidBody2D`, `Collider2D` |
+//! | tie two bodies together | `Joint2D` |
+//! | walk and jump | `CharacterController2D` |
+//! | push bodies, and cast rays and shapes | the resource `PhysicsWorld2D` |
+//! | learn what has met | the event `Collision2D`, or `OnCollision2D` for actions |
+//! | set gravity, and what meets what | `Physics2D`, `PhysicsLayers` |
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `2d`, `3d` (default) | that dimension |
+//! | `cross-platform-determinism` | the same results on every platform, and not only in every run |
+#![forbid(unsafe_code)]
+#![cfg(any(feature = "2d", feature = "3d"))]
+
+mod check;
+mod components;
+#[cfg(feature = "2d")]
+mod dim2;
+#[cfg(feature = "3d")]
+mod dim3;
+mod filter;
+mod layers;
+
+pub use components::*;
+#[cfg(feature = "2d")]
+pub use dim2::{
+    Collision as Collision2D, Contact as Contact2D, Contour, Hit as Hit2D,
+    PhysicsPlugin as PhysicsPlugin2D, PhysicsWorld as PhysicsWorld2D, Points, Probe2D,
+    collider_outline as collider_outline_2d,
+};
+#[cfg(feature = "3d")]
+pub use dim3::{
+    ColliderMesh, Collision as Collision3D, CollisionMesh, Contact as Contact3D, Hit as Hit3D,
+    PhysicsPlugin as PhysicsPlugin3D, PhysicsWorld as PhysicsWorld3D, Probe3D,
+    collider_outline as collider_outline_3d,
+};
+pub use filter::PhysicsFilter;
+pub use layers::{LayerError, PhysicsLayers};
+
+/// As a resource: whether each solid enter also puts `@contact` in the journal, with its point, normal
+/// and speed. The engine turns it on in headless runs, tests and replays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct JournalContacts(pub bool);
