@@ -58,6 +58,8 @@ impl Plugin for EnginePlugin {
         app.add_plugin(modoki_ui::UiPlugin).add_plugin(crate::clipboard::copy_from_fields);
         #[cfg(feature = "anim")]
         app.add_plugin(modoki_anim::AnimPlugin);
+        #[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]
+        app.add_plugin(crate::character_animator::animate_characters);
         #[cfg(feature = "audio")]
         app.add_plugin(modoki_audio::AudioPlugin).add_plugin(crate::sound::keep_volumes_in_prefs);
     }

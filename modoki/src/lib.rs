@@ -46,6 +46,8 @@
 //! | `unstable-wgpu` | the wgpu objects that a layer draws with; outside the stability promise |
 #![forbid(unsafe_code)]
 
+#[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]
+mod character_animator;
 mod cli;
 #[cfg(feature = "ui")]
 mod clipboard;
@@ -73,6 +75,8 @@ mod testing;
 mod ui_layer;
 mod window_settings;
 
+#[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]
+pub use character_animator::CharacterAnimator2D;
 pub use cli::run;
 #[cfg(feature = "ui")]
 pub use clipboard::Clipboard;

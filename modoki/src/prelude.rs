@@ -65,4 +65,6 @@ pub use modoki_zones::{
     OnZone2D, OnZone3D, Zone2D, Zone3D, ZoneEvent, ZoneOccupant, ZoneShape2D, ZoneShape3D, Zones,
 };
 
+#[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]
+pub use crate::CharacterAnimator2D;
 pub use crate::{CursorGrab, Game, Harness, Outlines, Prefs, TestResult, WindowSettings};

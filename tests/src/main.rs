@@ -7,6 +7,7 @@ mod dependencies;
 mod files;
 #[path = "forager/game.rs"]
 mod forager;
+mod gameplay;
 mod harness;
 mod models;
 mod particles;
