@@ -28,7 +28,12 @@ impl Warnings {
 
     /// The warnings so far, oldest first.
     pub fn to_vec(&self) -> Vec<String> {
-        self.0.borrow().in_order.iter().map(|message| message.to_string()).collect()
+        self.after(0)
+    }
+
+    /// Those that follow the first `count`.
+    pub fn after(&self, count: usize) -> Vec<String> {
+        self.0.borrow().in_order.iter().skip(count).map(|message| message.to_string()).collect()
     }
 
     /// Takes over warnings that another world has logged already.

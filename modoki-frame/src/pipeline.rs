@@ -1,6 +1,7 @@
 //! The systems of an app.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use modoki_ecs::__private::{did_you_mean, nearest};
 use modoki_ecs::{System, World};
@@ -11,7 +12,7 @@ use crate::order::{Place, run_order};
 use crate::owned::Owner;
 use crate::runner::{Belongings, Runner};
 use crate::stores::Stores;
-use crate::{Priority, Role, SetupError, SystemConfig};
+use crate::{Clock, Priority, Role, SetupError, SystemConfig};
 
 #[derive(Default)]
 pub(crate) struct Pipeline {
@@ -24,6 +25,8 @@ pub(crate) struct Pipeline {
     has_unchecked_names: bool,
     /// While a game runs: the app's systems that it has replaced, removed or made to fail.
     displaced: Option<Vec<(Entry, Belongings)>>,
+    /// While systems are timed.
+    pub(crate) stopwatch: Option<Box<dyn Clock>>,
 }
 
 struct Entry {
@@ -34,6 +37,8 @@ struct Entry {
     /// The owner of its actions. Later systems have higher ones.
     id: Owner,
     when: When,
+    /// Since it was last taken.
+    time_spent: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +104,8 @@ impl Pipeline {
         self.remove(runner, added_by, &place.name);
         let id = runner.new_owner();
         runner.add_handlers(id, handlers);
-        self.entries.push(Entry { place, system, failures: Streak::default(), added_by, id, when });
+        let (failures, time_spent) = Default::default();
+        self.entries.push(Entry { place, system, failures, added_by, id, when, time_spent });
         (self.order, self.has_unchecked_names) = (order, true);
         Ok(())
     }
@@ -165,6 +171,10 @@ impl Pipeline {
             .map(|place| (&*place.name, place.priority))
     }
 
+    pub(crate) fn take_times(&mut self) -> Vec<Duration> {
+        self.order.iter().map(|&at| std::mem::take(&mut self.entries[at].time_spent)).collect()
+    }
+
     fn has(&self, name: &str) -> bool {
         self.entries.iter().any(|entry| entry.place.name == name)
     }
@@ -191,7 +201,11 @@ impl Pipeline {
             if current.replace(entry.place.priority) != Some(entry.place.priority) {
                 runner.settle();
             }
+            let start = self.stopwatch.as_ref().map(|clock| clock.now());
             entry.run(runner);
+            if let Some((clock, start)) = self.stopwatch.as_ref().zip(start) {
+                entry.time_spent += clock.now().saturating_sub(start);
+            }
         }
         runner.settle();
         self.remove_where(runner, Owner::Game, |entry| entry.failures.is_over());

@@ -121,6 +121,12 @@ impl Compositor {
         read_texture(&self.gpu, target.view.texture())
     }
 
+    /// The picture, in [`TARGET_FORMAT`](crate::TARGET_FORMAT). Outside the stability promise.
+    #[cfg(feature = "unstable-wgpu")]
+    pub fn texture(&self) -> Option<&wgpu::TextureView> {
+        self.target.as_ref().map(|target| &target.view)
+    }
+
     /// What the layers have done since the frame began.
     pub fn stats(&self) -> FrameStats {
         self.stats

@@ -59,21 +59,26 @@ impl Image {
     /// If the file cannot be written.
     pub fn write_png(&self, path: impl AsRef<Path>) -> Result<(), ImageError> {
         let path = path.as_ref();
-        self.encode(path).map_err(|cause| ImageError {
+        self.encode().and_then(|bytes| Ok(fs::write(path, bytes)?)).map_err(|cause| ImageError {
             verb: "write",
             path: path.to_owned(),
             cause,
         })
     }
 
-    fn encode(&self, path: &Path) -> Result<(), Cause> {
+    /// The bytes of a PNG file. An empty image has none.
+    pub fn to_png(&self) -> Option<Vec<u8>> {
+        self.encode().ok()
+    }
+
+    fn encode(&self) -> Result<Vec<u8>, Cause> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size.width, self.size.height);
         encoder.set_color(png::ColorType::Rgba);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&self.rgba)?;
         writer.finish()?;
-        Ok(fs::write(path, bytes)?)
+        Ok(bytes)
     }
 }
 

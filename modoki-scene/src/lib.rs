@@ -34,6 +34,7 @@
 //! | spawn a prefab from a system | [`SpawnPrefab`] |
 //! | look into a scene | [`Scene::outline`], [`Scene::check`] |
 //! | change one | [`Scene::edit`], [`Edit`], [`Scene::undo`], [`Scene::to_bytes`] |
+//! | show its changes in a world | [`Mirror`] |
 //! | change a prefab | [`Prefab::open`], [`Scene::apply_overrides`], [`Scene::extract_prefab`] |
 //! | merge | [`Scene::merge`], [`Prefab::merge`], [`merge_files`] |
 #![forbid(unsafe_code)]
@@ -49,6 +50,7 @@ mod expand;
 mod format;
 mod loading;
 mod merge;
+mod mirror;
 mod needs;
 mod outline;
 mod prefab;
@@ -73,6 +75,7 @@ pub use loading::{
     mark_persistent, start_scene, supply_scene,
 };
 pub use merge::{Conflict, ConflictKind, Merged, merge_files};
+pub use mirror::Mirror;
 pub use needs::Needs;
 pub use outline::{Outline, SceneEntity};
 pub use prefab::{Prefab, PrefabInstance, Prefabs, SpawnPrefab};

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use modoki_assets::{FileError, Manifest, read_file};
 use modoki_ecs::{Entity, Guid, Value, World};
 
-use crate::document::{Document, Kind};
+use crate::document::{Document, Id, Kind};
 use crate::expand::Expansion;
 use crate::{Context, Finding, Needs, Outline, Prefabs, SceneFormat, check, save, spawn};
 
@@ -53,6 +53,11 @@ impl Scene {
         &self.document.path
     }
 
+    /// Changes the name that messages give it.
+    pub fn set_path(&mut self, path: impl Into<PathBuf>) {
+        self.document.path = path.into();
+    }
+
     /// The format that the file was in.
     pub fn format(&self) -> SceneFormat {
         self.document.format
@@ -90,6 +95,13 @@ impl Scene {
     /// If its prefabs nest too deep, or expand to too many entities.
     pub fn outline<'a>(&'a self, context: Context<'a>) -> Result<Outline<'a>, FileError> {
         Ok(Outline::new(self.expand(context.prefabs)?, context.registry))
+    }
+
+    /// One entity of the file as a scene of its own, so that it can be [outlined](Self::outline)
+    /// at no cost for the rest. An instance brings its members, and nothing brings children.
+    pub fn excerpt(&self, entity: Guid) -> Option<Self> {
+        let entry = self.document.get(Id::Guid(entity))?;
+        Some(Self::from_document(Document::of_entry(entry.clone())))
     }
 
     /// All that is wrong with it, in the order of the file: unknown and invalid data, missing and

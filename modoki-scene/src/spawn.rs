@@ -21,22 +21,14 @@ pub(crate) struct Spawned {
 /// With a `root`, that entity becomes the first node, and keeps its parent.
 pub(crate) fn spawn(expansion: &Expansion<'_>, world: &mut World, root: Option<Entity>) -> Spawned {
     let registry = world.registry().clone();
-    let mut builder = Builder {
-        expansion,
-        registry: &registry,
-        link: link_info(expansion, &registry),
-        components: Vec::new(),
-        resources: Vec::new(),
-        is_flawed: false,
-    };
+    let mut builder = Builder::new(expansion, &registry);
     let mut entities = vec![None; expansion.nodes.len()];
     let mut names = Vec::with_capacity(expansion.order.len());
     let outer = root.and_then(|root| world.parent(root));
     // Parents first and siblings in order, so the result does not depend on the file's order.
     for (at, &node) in expansion.order.iter().enumerate() {
         prefetch_after(expansion, at);
-        builder.build(node);
-        let components = builder.components.drain(..);
+        let components = builder.components_of(node);
         let entity = match root.filter(|_| node == 0) {
             Some(root) => {
                 components.for_each(|component| _ = world.insert_dynamic(root, component));
@@ -101,7 +93,7 @@ fn link_info(expansion: &Expansion<'_>, registry: &Registry) -> Option<Component
     })
 }
 
-struct Builder<'a> {
+pub(crate) struct Builder<'a> {
     expansion: &'a Expansion<'a>,
     registry: &'a Registry,
     link: Option<ComponentInfo>,
@@ -112,7 +104,17 @@ struct Builder<'a> {
     is_flawed: bool,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub(crate) fn new(expansion: &'a Expansion<'a>, registry: &'a Registry) -> Self {
+        let (link, (components, resources)) = (link_info(expansion, registry), Default::default());
+        Self { expansion, registry, link, components, resources, is_flawed: false }
+    }
+
+    pub(crate) fn components_of(&mut self, node: usize) -> std::vec::Drain<'_, DynamicComponent> {
+        self.build(node);
+        self.components.drain(..)
+    }
+
     fn build(&mut self, node: usize) {
         let (expansion, registry) = (self.expansion, self.registry);
         for layer in expansion.layers(node) {

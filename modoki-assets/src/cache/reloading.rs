@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use modoki_tasks::Task;
+use modoki_tasks::{Panicked, Task};
 
 use super::Assets;
 use crate::Manifest;
@@ -11,6 +11,17 @@ use crate::changes::Changes;
 pub(super) type Rescan = Task<(Manifest, Changes)>;
 
 impl Assets {
+    /// Brings the manifest up to date now, and has what was read from these files or folders
+    /// loaded again. An empty path stands for all. A source that reports changes needs no call.
+    pub fn rescan(&mut self, paths: impl IntoIterator<Item = impl Into<String>>) {
+        if let Some(outcome) = self.rescan.take().map(|task| self.pool.wait(task)) {
+            self.take_scan(outcome);
+        }
+        let changes = Changes(paths.into_iter().map(Into::into).collect());
+        let manifest = self.origins.manifest.rescan(&*self.origins.source, &changes);
+        self.take_scan(Ok((manifest, changes)));
+    }
+
     pub(super) fn start_rescan(&mut self) {
         if self.rescan.is_some() {
             return;
@@ -27,6 +38,10 @@ impl Assets {
     pub(super) fn finish_rescan(&mut self) {
         let Some(outcome) = self.rescan.as_mut().and_then(Task::take) else { return };
         self.rescan = None;
+        self.take_scan(outcome);
+    }
+
+    fn take_scan(&mut self, outcome: Result<(Manifest, Changes), Panicked>) {
         let (manifest, changes) = match outcome {
             Ok(scanned) => scanned,
             Err(panic) => return self.reports.warn(format!("cannot list the assets: {panic}")),

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
-use super::{Record, Value};
+use super::{Record, Value, ValueError};
+use crate::Guid;
 
 /// Every whole double up to here is exact.
 const EXACT: f64 = (1_u64 << 53) as f64;
@@ -37,6 +38,29 @@ impl Serialize for Value {
 impl Serialize for Record {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Record {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::Record(record) => Ok(record),
+            other => Err(D::Error::custom(ValueError::new("an object", &other))),
+        }
+    }
+}
+
+impl Serialize for Guid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Guid {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let guid = value.as_str().and_then(|text| text.parse().ok());
+        guid.ok_or_else(|| D::Error::custom(ValueError::new("a GUID", &value)))
     }
 }
 

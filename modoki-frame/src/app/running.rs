@@ -6,7 +6,7 @@ use modoki_store::Store;
 
 use super::App;
 use crate::simulation::Simulation;
-use crate::{Action, ActionError, Failure, Frame, FramePriority, GameState};
+use crate::{Action, ActionError, Clock, Failure, Frame, FramePriority, GameState};
 
 /// Running.
 impl App {
@@ -38,6 +38,16 @@ impl App {
     /// that, and a host should stop.
     pub fn has_quit(&self) -> bool {
         self.simulation.has_quit()
+    }
+
+    /// Starts to time each system, with the actions that it raises, by `clock`.
+    pub fn time_systems(&mut self, clock: impl Clock) {
+        self.simulation.pipeline.stopwatch = Some(Box::new(clock));
+    }
+
+    /// How long each of the [`systems`](Self::systems) has run since the last call, in their order.
+    pub fn take_system_times(&mut self) -> Vec<Duration> {
+        self.simulation.pipeline.take_times()
     }
 
     /// Runs one frame of exactly one tick, whatever the clock and the play state say.

@@ -1,4 +1,4 @@
-//! Edits that make entries out of what is there: duplicating and detaching.
+//! Edits that make entries out of what is there: duplicating, pasting and detaching.
 
 use modoki_ecs::{Guid, Registry};
 
@@ -19,7 +19,53 @@ pub(super) fn duplicate(
     new_guid: &mut dyn FnMut() -> Guid,
 ) -> Result<Plan, EditError> {
     let tops = Finder::new(expansion).tops(targets)?;
-    let nodes = below(expansion, &tops);
+    let mut finisher = Finisher::new(expansion);
+    copies(expansion, &tops, registry, new_guid, |copy, node| {
+        let (parent, name) = (expansion.parents[node], expansion.attributes(node).name);
+        finisher.finish(copy, &expansion.address(node), parent, name);
+    })
+}
+
+/// Copies whose tops are roots, in order.
+pub(super) fn cut_out(
+    expansion: &Expansion<'_>,
+    targets: &[Target],
+    registry: &Registry,
+    new_guid: &mut dyn FnMut() -> Guid,
+) -> Result<Vec<Entry>, EditError> {
+    let (tops, mut order) = (Finder::new(expansion).tops(targets)?, -1.0);
+    let plan = copies(expansion, &tops, registry, new_guid, |copy, node| {
+        order += 1.0;
+        copy.set_parent(None);
+        copy.set_attribute("sortOrder", order.into(), &expansion.address(node));
+    });
+    Ok(plan?.put)
+}
+
+pub(super) fn paste(
+    copied: &Expansion<'_>,
+    into: &Expansion<'_>,
+    parent: Option<&Target>,
+    registry: &Registry,
+    new_guid: &mut dyn FnMut() -> Guid,
+) -> Result<Plan, EditError> {
+    let parent = parent.map(|parent| Finder::new(into).find(parent)).transpose()?;
+    let mut finisher = Finisher::new(into);
+    copies(copied, copied.families.children(None), registry, new_guid, |copy, node| {
+        copy.set_parent(parent.map(|parent| into.as_parent(parent)));
+        finisher.finish(copy, &copied.address(node), parent, copied.attributes(node).name);
+    })
+}
+
+/// `place` gets the copy of each of the `tops`, and its original.
+fn copies(
+    expansion: &Expansion<'_>,
+    tops: &[usize],
+    registry: &Registry,
+    new_guid: &mut dyn FnMut() -> Guid,
+    mut place: impl FnMut(&mut Entry, usize),
+) -> Result<Plan, EditError> {
+    let nodes = below(expansion, tops);
     let entries: HashSet<usize> =
         nodes.iter().copied().filter(|&it| expansion.is_entry(it)).collect();
     // A member comes along with its instance if that is copied, and otherwise as a plain entity.
@@ -42,8 +88,7 @@ pub(super) fn duplicate(
     // A member that is beside its instance's root is a top, and yet comes along with that.
     let created = tops.iter().filter_map(|top| guids.get(top).copied()).collect();
     let mut plan = Plan { created, ..Plan::default() };
-    let mut finisher = Finisher::new(expansion);
-    let (tops, mut ties) = (tops.into_iter().collect::<HashSet<_>>(), 0..);
+    let (tops, mut ties) = (tops.iter().copied().collect::<HashSet<_>>(), 0..);
     for node in copied {
         let mut entry = match expansion.is_entry(node) {
             true => expansion.entry_of(node).clone(),
@@ -65,7 +110,8 @@ pub(super) fn duplicate(
         });
         entry.set_parent(parent);
         if tops.contains(&node) {
-            finisher.finish(&mut entry, node);
+            entry.place = None;
+            place(&mut entry, node);
         }
         respell_entry(&mut entry, registry);
         plan.put.push(entry);
@@ -96,17 +142,15 @@ impl<'a> Finisher<'a> {
         Self { expansion, numbers, next_orders: HashMap::default() }
     }
 
-    fn finish(&mut self, copy: &mut Entry, original: usize) {
-        let (expansion, parent) = (self.expansion, self.expansion.parents[original]);
-        let root = expansion.address(original);
+    fn finish(&mut self, copy: &mut Entry, root: &[u32], parent: Option<usize>, name: &str) {
+        let expansion = self.expansion;
         let order = self.next_orders.entry(parent).or_insert_with(|| next_order(expansion, parent));
-        copy.set_attribute("sortOrder", (*order).into(), &root);
+        copy.set_attribute("sortOrder", (*order).into(), root);
         *order += 1.0;
-        copy.place = None;
-        let (stem, _) = split_number(expansion.attributes(original).name);
+        let (stem, _) = split_number(name);
         if let Some(number) = self.numbers.get_mut(stem).filter(|_| !stem.is_empty()) {
             *number += 1;
-            copy.set_attribute("name", format!("{stem} ({number})").into(), &root);
+            copy.set_attribute("name", format!("{stem} ({number})").into(), root);
         }
     }
 }

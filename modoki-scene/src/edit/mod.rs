@@ -54,6 +54,10 @@ impl Undo {
         self.0.keys().filter_map(|id| id.guid())
     }
 
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Id, Option<&Entry>)> {
+        self.0.iter().map(|(id, entry)| (*id, entry.as_ref()))
+    }
+
     /// Takes in the edit that came next, so that both are undone as one.
     pub fn absorb(&mut self, next: Self) {
         next.0.into_iter().for_each(|(id, entry)| _ = self.0.entry(id).or_insert(entry));
@@ -78,6 +82,24 @@ impl Scene {
         restore(&mut self.document, undo)
     }
 
+    /// A scene of copies of these entities and all that is below them, for [`Edit::paste`].
+    ///
+    /// # Errors
+    /// If an entity is not found, or is a member of an instance whose prefab is missing.
+    pub fn copy(
+        &self,
+        entities: impl IntoIterator<Item = impl Into<Target>>,
+        context: Context<'_>,
+    ) -> Result<Self, EditError> {
+        let expansion = self.expand(context.prefabs)?;
+        let targets: Vec<Target> = entities.into_iter().map(Into::into).collect();
+        let mut copied = Self::new("the copied entities");
+        for entry in copy::cut_out(&expansion, &targets, context.registry, &mut random_guid)? {
+            copied.document.put(entry);
+        }
+        Ok(copied)
+    }
+
     pub(crate) fn edit_with(
         &mut self,
         edits: &[Edit],
@@ -89,7 +111,9 @@ impl Scene {
                 let plan = editor.plan(&edits[index..], new_guid);
                 editor.commit(plan.map_err(|error| EditError { index, ..error })?);
             }
-            let grows = |edit: &Edit| matches!(edit.0, Request::Add { .. } | Request::Duplicate(_));
+            let grows = |edit: &Edit| {
+                matches!(edit.0, Request::Add { .. } | Request::Duplicate(_) | Request::Paste(..))
+            };
             match edits.iter().rposition(grows) {
                 Some(index) => Budget::of(editor.document, None, context.prefabs)
                     .map(drop)
@@ -197,6 +221,10 @@ impl Editor<'_> {
             Request::Remove(entities) => structure::remove(&self.expand()?, entities)?,
             Request::Duplicate(entities) => {
                 copy::duplicate(&self.expand()?, entities, registry, new_guid)?
+            }
+            Request::Paste(copied, parent) => {
+                let copied = copied.expand(self.context.prefabs)?;
+                copy::paste(&copied, &self.expand()?, parent.as_ref(), registry, new_guid)?
             }
             Request::Reparent { entities, parent, keeps_pose } => {
                 structure::reparent(&self.expand()?, entities, parent.as_ref(), *keeps_pose)?

@@ -4,6 +4,8 @@ use std::fmt;
 
 use modoki_ecs::{Guid, Record};
 
+use crate::Scene;
+
 /// Names an entity of a scene, or a member of one of its instances.
 ///
 /// Text converts to a GUID if it is one, and otherwise to a name.
@@ -32,16 +34,17 @@ pub enum Overrides {
 }
 
 /// One change to a scene. See [`Scene::edit`](crate::Scene::edit).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Edit(pub(super) Request);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) enum Request {
     Set { entity: Target, component: String, fields: Record },
     RemoveComponent { entity: Target, component: String },
     Add { prefab: Option<Guid>, parent: Option<Target>, components: Record },
     Remove(Vec<Target>),
     Duplicate(Vec<Target>),
+    Paste(Box<Scene>, Option<Target>),
     Reparent { entities: Vec<Target>, parent: Option<Target>, keeps_pose: bool },
     Revert(Target, Overrides),
     Detach(Target),
@@ -82,6 +85,12 @@ impl Edit {
     /// copy of a member is a plain entity.
     pub fn duplicate(entities: impl IntoIterator<Item = impl Into<Target>>) -> Self {
         Self(Request::Duplicate(targets(entities)))
+    }
+
+    /// Adds copies of all that is in another scene, such as one from [`Scene::copy`], as the last
+    /// children of `parent` or the last roots. A name that is in use gets a number.
+    pub fn paste(copied: Scene, parent: Option<Target>) -> Self {
+        Self(Request::Paste(Box::new(copied), parent))
     }
 
     /// Makes entities the last children of `parent`, or the last roots. Their components stay as

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modoki_assets::{
-    AssetLoader, AssetOwner, Assets, EntryKind, LoadContext, LoadError, LoadState, Manifest,
+    AssetLoader, AssetOwner, Assets, Entry, EntryKind, LoadContext, LoadError, LoadState, Manifest,
 };
 use modoki_ecs::{AssetKind, AssetRef, Guid, Registry, World};
 use modoki_frame::CurrentScene;
@@ -71,7 +71,7 @@ impl Fetch {
         let assets = world.resource::<Assets>().ok_or_else(SceneError::no_plugin)?;
         let supplied = name.parse().ok().zip(world.resource::<Supplied>());
         let (guid, path) = match supplied.and_then(|(guid, it)| it.names.get_key_value(&guid)) {
-            Some((guid, path)) => (*guid, &**path),
+            Some((guid, name)) => (*guid, assets.manifest().get(*guid).map_or(&**name, Entry::path)),
             None => {
                 let entry =
                     assets.manifest().find(EntryKind::Scene, name).map_err(SceneError::new)?;

@@ -115,8 +115,13 @@ pub(super) fn acquire_needs(
     needs: impl FnOnce(Context<'_>) -> Needs,
 ) {
     mirror_prefabs(world);
-    let Some((assets, prefabs)) = world.resource::<Assets>().zip(world.resource()) else { return };
-    let needs = needs(Context::new(world.registry(), prefabs));
+    if let Some(prefabs) = world.resource() {
+        acquire(needs(Context::new(world.registry(), prefabs)), world, owner);
+    }
+}
+
+pub(crate) fn acquire(needs: Needs, world: &World, owner: &AssetOwner) {
+    let Some(assets) = world.resource::<Assets>() else { return };
     // Spawning reports a missing prefab, and can name the entity too.
     for &guid in needs.prefabs.iter().filter(|guid| assets.manifest().get(**guid).is_some()) {
         owner.acquire(&AssetRef::<Prefab>::from(guid));

@@ -6,6 +6,7 @@ mod loading;
 mod merging;
 mod merging_identity;
 mod migration;
+mod mirroring;
 mod prefabs;
 mod promoting;
 mod properties;
