@@ -30,6 +30,7 @@ mod clip;
 mod debug_lines;
 mod display_list;
 mod drawable;
+mod extent;
 mod image;
 mod image_box;
 mod paint_order;
@@ -76,6 +77,7 @@ pub mod __private {
         Content, DisplayItem, DisplayList, Ink, Panel, TextEffects, TextRun, TextShadow, TextStroke,
     };
     pub use crate::drawable::DrawKind;
+    pub use crate::extent::{own_box, to_viewport};
     pub use crate::image::LoadedImage;
     pub use crate::image_box::{ImageBox, ImagePatch};
     pub use crate::paint_order::{CanvasSpan, PaintOrder, Painted};

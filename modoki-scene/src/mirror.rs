@@ -92,7 +92,7 @@ impl Mirror {
         let mut builder = Builder::new(&expansion, &registry);
         for &node in &expansion.order {
             let entity = self.entity(expansion.nodes[node].guid).filter(|it| world.contains(*it))?;
-            if world.sort_order(entity) != expansion.attributes(node).sort_order {
+            if world.hierarchy().sort_order(entity) != expansion.attributes(node).sort_order {
                 return None;
             }
             write_components(world, entity, builder.components_of(node).collect());

@@ -58,7 +58,10 @@ impl Default for Config {
 
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
-        let json: Value = read_json(path)?;
+        Self::of(path, read_json(path)?)
+    }
+
+    pub(crate) fn of(path: &Path, json: Value) -> Result<Self, FileError> {
         if json.as_record().is_none() {
             return Err(FileError::content(path, ValueError::new("an object", &json).to_string()));
         }

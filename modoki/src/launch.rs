@@ -90,7 +90,7 @@ impl Launch<'_> {
     }
 
     /// `prepare` sees the app before the game does.
-    pub(crate) fn start(self, prepare: impl FnOnce(&mut App)) -> Result<Launched, Error> {
+    pub(crate) fn set_up(&self, prepare: impl FnOnce(&mut App)) -> Result<Launched, Error> {
         let game = self.game.cloned().unwrap_or_else(|| Game::new(self.project.id()));
         let mut app = self.configured_app(&game);
         prepare(&mut app);
@@ -103,11 +103,16 @@ impl Launch<'_> {
 
         game.install(&mut app);
         let ui_layer = game.ui_layer.as_ref().map(SharedUiLayer::new);
-        let mut launched = Launched { app, start, ui_layer, size: self.size };
-        let app = &mut launched.app;
-        if !app.setup_errors().is_empty() {
-            return Err(Error::Setup(app.setup_errors().to_vec()));
+        match app.setup_errors() {
+            [] => Ok(Launched { app, start, ui_layer, size: self.size }),
+            errors => Err(Error::Setup(errors.to_vec())),
         }
+    }
+
+    /// Sets the game up, and enters its first scene.
+    pub(crate) fn start(self, prepare: impl FnOnce(&mut App)) -> Result<Launched, Error> {
+        let mut launched = self.set_up(prepare)?;
+        let app = &mut launched.app;
         self.enter_first_scene(app)?;
         let entered = app.world().resource().map(|scene: &CurrentScene| scene.path.clone());
         launched.start.scene = entered.filter(|path| !path.is_empty());

@@ -47,6 +47,7 @@ mod cli;
 mod clipboard;
 mod config;
 mod dump;
+mod embed;
 mod error;
 #[cfg(test)]
 mod fuzz;
@@ -103,4 +104,6 @@ pub mod ecs {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
+    pub use crate::embed::{Embedded, EmbeddedProject, Player};
+    pub use crate::host::{Interrupt, WinitInput, event_loop};
 }

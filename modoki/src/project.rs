@@ -17,9 +17,9 @@ const ASSET_FOLDERS: [&str; 2] = ["assets", "runtime/assets"];
 pub(crate) struct Project {
     pub(crate) config: Config,
     pub(crate) folder: Option<PathBuf>,
-    assets: Option<PathBuf>,
+    pub(crate) assets: Option<PathBuf>,
     /// Set if it was opened by way of one scene file.
-    scene_file: Option<PathBuf>,
+    pub(crate) scene_file: Option<PathBuf>,
 }
 
 impl Project {

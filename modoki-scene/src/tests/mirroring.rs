@@ -10,7 +10,7 @@ fn picture(world: &World) -> Vec<String> {
     let line = |entity| {
         let components = world.components_of(entity).map(|info| info.copy_from(world, entity));
         let parent = world.parent(entity).and_then(|parent| world.guid(parent));
-        let attributes = (world.name(entity), world.sort_order(entity), world.is_active(entity));
+        let attributes = (world.name(entity), world.hierarchy().sort_order(entity), world.is_active(entity));
         let components: Vec<_> = components.collect();
         format!("{:?} {parent:?} {attributes:?} {components:?}", world.guid(entity))
     };
@@ -24,7 +24,7 @@ proptest! {
     fn a_mirrored_world_equals_a_fresh_spawn_after_any_edits_and_undoing(
         choices in prop::collection::vec([0..15_usize, 0..64_usize, 0..64_usize, 0..12_usize], 1..16),
     ) {
-        let (project, mut scene) = yard();
+        let (project, mut scene) = (carts(), yard());
         let (mut world, mut mirror, mut rng) = (empty_world(), Mirror::new(), Rng::new(1));
         mirror.show(&scene, &mut world, &project.prefabs).unwrap();
         let mut undos = Vec::new();
@@ -66,7 +66,7 @@ fn an_edit_writes_only_its_own_component_and_spares_other_entities() {
 
 #[test]
 fn what_is_copied_pastes_into_another_scene_with_its_references_and_instances() {
-    let (project, _) = yard();
+    let project = carts();
     let mut cart = instance(3, CART, json!({}));
     cart["traits"]["EntityAttributes"] = json!({ "parentId": guid(2) });
     let mut from = scene(json!([entry("Top", 1, 0), entry("Dog", 2, 1), cart]));

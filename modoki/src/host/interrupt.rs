@@ -7,10 +7,11 @@ use signal_hook::flag;
 /// Turns Ctrl-C and SIGTERM into a request to end, so that prefs and recordings are finished.
 /// A second one ends the process at once.
 #[derive(Clone)]
-pub(crate) struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    pub(crate) fn listen() -> Self {
+    /// Starts to listen.
+    pub fn listen() -> Self {
         let has_come = Arc::default();
         for signal in [SIGINT, SIGTERM] {
             // If the system refuses, the signal does what it always does.
@@ -20,7 +21,8 @@ impl Interrupt {
         Self(has_come)
     }
 
-    pub(crate) fn has_come(&self) -> bool {
+    /// Whether the process has been asked to end.
+    pub fn has_come(&self) -> bool {
         self.0.load(Relaxed)
     }
 }

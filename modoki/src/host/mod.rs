@@ -15,8 +15,9 @@ use std::hash::{BuildHasher, RandomState};
 
 use modoki_gpu::Image;
 
-#[cfg(feature = "3d")]
-pub(crate) use self::interrupt::Interrupt;
+pub use self::interrupt::Interrupt;
+pub use self::window::event_loop;
+pub use self::winit_input::WinitInput;
 use crate::cli::RunOptions;
 use crate::launch::{Launch, Launched, Mode};
 use crate::{Error, Game, MemoryPrefs};

@@ -42,7 +42,7 @@ pub(super) fn run(
 }
 
 /// winit panics when a system library is missing, so that is turned into an error too.
-fn event_loop() -> Result<EventLoop<()>, Error> {
+pub fn event_loop() -> Result<EventLoop<()>, Error> {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let made = panic::catch_unwind(EventLoop::new);
@@ -212,7 +212,7 @@ impl ApplicationHandler for Host<'_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if !self.is_replay {
-            self.input.device_event(self.launched, &event);
+            self.input.device_event(&event, &mut |event| self.launched.feed(event));
         }
     }
 

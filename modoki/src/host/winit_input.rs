@@ -15,8 +15,9 @@ use crate::launch::Launched;
 /// Logical pixels of a touchpad's scrolling that count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 50.0;
 
+/// What a window and the gamepads have said so far.
 #[derive(Default)]
-pub(super) struct WinitInput {
+pub struct WinitInput {
     modifiers: ModifiersState,
     is_in_background: bool,
     /// As the window was last told.
@@ -26,7 +27,8 @@ pub(super) struct WinitInput {
 }
 
 impl WinitInput {
-    pub(super) fn new() -> Self {
+    /// Opens the gamepads too.
+    pub fn new() -> Self {
         Self {
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::open()
@@ -57,25 +59,32 @@ impl WinitInput {
         }
     }
 
-    pub(super) fn device_event(&self, game: &mut Launched, event: &DeviceEvent) {
+    /// Translates the mouse's own motion.
+    pub fn device_event(&self, event: &DeviceEvent, push: &mut impl FnMut(InputEvent)) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = *event
             && !self.is_in_background
         {
-            game.feed(InputEvent::mouse_motion(x, y));
+            push(InputEvent::mouse_motion(x, y));
         }
     }
 
-    /// Reads the gamepads, and turns input methods on or off as the game asks.
-    pub(super) fn before_frame(&mut self, game: &mut Launched, window: &Window) {
+    /// Reads the gamepads.
+    #[cfg_attr(not(feature = "gamepad"), expect(unused_variables))]
+    pub fn poll(&mut self, push: &mut impl FnMut(InputEvent)) {
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(|event| {
                 let is_plug = matches!(event, InputEvent::PadConnected { .. });
                 if !self.is_in_background || is_plug || event.is_release() {
-                    game.feed(event);
+                    push(event);
                 }
             });
         }
+    }
+
+    /// Reads the gamepads, and turns input methods on or off as the game asks.
+    pub(super) fn before_frame(&mut self, game: &mut Launched, window: &Window) {
+        self.poll(&mut |event| game.feed(event));
         let wanted = game.app.world().resource::<TextEntry>().copied().unwrap_or_default();
         if wanted.is_active != self.text_entry.is_active {
             window.set_ime_allowed(wanted.is_active);
@@ -88,7 +97,8 @@ impl WinitInput {
         self.text_entry = wanted;
     }
 
-    fn translate(&mut self, event: &WindowEvent, scale: f64, push: &mut impl FnMut(InputEvent)) {
+    /// `scale` is the physical pixels in a logical one.
+    pub fn translate(&mut self, event: &WindowEvent, scale: f64, push: &mut impl FnMut(InputEvent)) {
         let logical = |at: PhysicalPosition<f64>| (at.x / scale, at.y / scale);
         match *event {
             WindowEvent::Focused(is_focused) => {

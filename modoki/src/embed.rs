@@ -1,0 +1,133 @@
+//! A game inside another program, as the editor has it.
+
+use std::path::{Path, PathBuf};
+
+use modoki_ecs::Value;
+use modoki_frame::App;
+use modoki_gpu::Layer;
+use modoki_input::InputEvent;
+use modoki_scene::{Scene, supply_scene};
+
+use crate::config::Config;
+use crate::launch::{Launch, Launched, Mode};
+use crate::project::{CONFIG, Project};
+use crate::{Error, Game, MemoryPrefs};
+
+/// A project, with its config as it was when it was opened, and its game.
+#[derive(Clone, Debug)]
+pub struct EmbeddedProject {
+    project: Project,
+    /// `None` for the stock program.
+    game: Option<Game>,
+}
+
+/// Who plays an [`Embedded`] game.
+#[derive(Clone, Debug)]
+pub enum Player {
+    /// With their own prefs, the clipboard and sound.
+    Person,
+    /// With nothing that could differ between two runs.
+    Program(MemoryPrefs),
+}
+
+/// An app that is set up for a game. Dropping it ends the game.
+pub struct Embedded(Launched);
+
+impl EmbeddedProject {
+    /// The name of the config's file.
+    pub const CONFIG: &str = CONFIG;
+
+    /// The project at `path`, which may be a scene file in it, or else the game's own.
+    pub fn open(game: Option<&Game>, path: Option<&Path>) -> Result<Self, Error> {
+        Ok(Self { project: Launch::project(game, path)?, game: game.cloned() })
+    }
+
+    /// The same project with its config read again.
+    pub fn reopened(&self) -> Result<Self, Error> {
+        Self::open(self.game.as_ref(), self.folder())
+    }
+
+    /// Its folder, unless it was opened by a scene file that is in no project.
+    pub fn folder(&self) -> Option<&Path> {
+        self.project.folder.as_deref()
+    }
+
+    /// Its assets folder, if there is one.
+    pub fn assets_folder(&self) -> Option<&Path> {
+        self.project.assets.as_deref()
+    }
+
+    /// The scene file that it was opened by.
+    pub fn scene_file(&self) -> Option<&PathBuf> {
+        self.project.scene_file.as_ref()
+    }
+
+    /// The name of the scene that the game starts with.
+    pub fn start_scene(&self) -> &str {
+        let preferred = self.game.as_ref().and_then(|game| game.start_scene.as_deref());
+        preferred.or(self.project.config.start_scene.as_deref()).unwrap_or("main")
+    }
+
+    /// What players know it as.
+    pub fn name(&self) -> String {
+        let own = self.game.as_ref().and_then(|game| game.name.clone());
+        own.or(self.project.config.name.clone()).unwrap_or_else(|| self.project.id())
+    }
+
+    /// What a run would warn of if the config were this.
+    pub fn check_config(config: &Value) -> Result<Vec<String>, Error> {
+        Ok(Config::of(Path::new(CONFIG), config.clone())?.warnings)
+    }
+
+    /// Sets the game up, and enters no scene. So only its managers of app scope start.
+    pub fn set_up(&self) -> Result<Embedded, Error> {
+        self.launch(None, 1, Player::Program(MemoryPrefs::default())).set_up(|_| {}).map(Embedded)
+    }
+
+    /// Starts the game in `scene`, which stands in for any file with its GUID.
+    pub fn play(
+        &self,
+        scene: Scene,
+        seed: u64,
+        player: Player,
+        prepare: impl FnOnce(&mut App),
+    ) -> Result<Embedded, Error> {
+        let name = scene.id().map(|guid| guid.to_string());
+        let started = self.launch(name.as_deref(), seed, player).start(|app| {
+            // Starting reports a scene that is not there.
+            _ = supply_scene(app.world_mut(), scene);
+            prepare(app);
+        });
+        started.map(Embedded)
+    }
+
+    fn launch<'a>(&'a self, scene: Option<&'a str>, seed: u64, player: Player) -> Launch<'a> {
+        let mode = match player {
+            Player::Person => Mode::Played { is_recorded: false },
+            Player::Program(prefs) => Mode::Headless(prefs),
+        };
+        Launch { game: self.game.as_ref(), project: &self.project, scene, seed, size: None, mode }
+    }
+}
+
+impl Embedded {
+    /// The app.
+    pub fn app(&self) -> &App {
+        &self.0.app
+    }
+
+    /// The app, for writing.
+    pub fn app_mut(&mut self) -> &mut App {
+        &mut self.0.app
+    }
+
+    /// Gives the game an event from the player.
+    pub fn feed(&mut self, event: InputEvent) {
+        self.0.feed(event);
+    }
+
+    /// The game's own UI, if it has one.
+    pub fn ui_layer(&self) -> Option<impl Layer + use<>> {
+        self.0.ui_layer.clone()
+    }
+}
