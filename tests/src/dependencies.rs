@@ -27,6 +27,7 @@ const ORDER: &[&str] = &[
     "modoki-render2d",
     "modoki-render3d",
     "modoki",
+    "modoki-editor",
     "modoki-cli",
 ];
 

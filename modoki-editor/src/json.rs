@@ -1,0 +1,37 @@
+//! The editor's own JSON files, and the assets that it changes key by key.
+
+use modoki::ecs::{Guid, Record, Value};
+use serde::Serialize;
+
+pub(crate) fn pretty(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(value).expect("its keys are strings");
+    bytes.push(b'\n');
+    bytes
+}
+
+/// Lays `patch` over `target`: objects are merged, and null removes a key.
+pub(crate) fn merge(target: &mut Record, patch: &Record) {
+    for (key, value) in patch.iter() {
+        match (target.get_mut(key), value) {
+            (_, Value::Null) => _ = target.remove(key),
+            (Some(Value::Record(inner)), Value::Record(patch)) => merge(inner, patch),
+            (_, Value::Record(patch)) => {
+                let mut inner = Record::new();
+                merge(&mut inner, patch);
+                target.insert(key.to_owned(), inner);
+            }
+            _ => _ = target.insert(key.to_owned(), value.clone()),
+        }
+    }
+}
+
+/// Every GUID that is spelled out in a text, also inside JSON that is stored as a string.
+pub(crate) fn guids_in(text: &[u8]) -> impl Iterator<Item = Guid> {
+    let dashed = text.windows(36).filter(|it| it[8] == b'-' && it[13] == b'-');
+    dashed.filter_map(|it| str::from_utf8(it).ok()?.parse().ok())
+}
+
+/// A record from the text of a JSON object in the source.
+pub(crate) fn literal(text: &str) -> Record {
+    serde_json::from_str(text).expect("a test reads each of these")
+}

@@ -1,0 +1,132 @@
+//! How the scene is looked at. It is remembered for each project, and is no part of a scene.
+
+use modoki::glam::{DQuat, DVec3, EulerRot};
+use modoki::model::View;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The state of the scene view.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SceneView {
+    /// Which layers it shows.
+    pub mode: ViewMode,
+    /// The camera in 3D.
+    pub orbit: Orbit,
+    /// The camera in 2D.
+    pub plane: Plane,
+    /// What dragging a handle does.
+    pub gizmo: GizmoMode,
+    /// Whose axes the handles follow.
+    pub space: GizmoSpace,
+    /// Whether drags go in steps.
+    pub snaps: bool,
+    /// Whether the grid is drawn.
+    pub shows_grid: bool,
+    /// Whether all colliders and zones are outlined, and not only the selected ones.
+    pub shows_colliders: bool,
+}
+
+/// Which layers the scene view shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+pub enum ViewMode {
+    /// The 3D layer.
+    #[serde(rename = "3d")]
+    Space,
+    /// The 2D layer and the UI.
+    #[serde(rename = "2d", alias = "ui")]
+    Plane,
+}
+
+/// What dragging a handle does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum GizmoMode {
+    #[serde(alias = "move")]
+    Translate,
+    Rotate,
+    Scale,
+}
+
+/// Whose axes the handles follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum GizmoSpace {
+    Local,
+    World,
+}
+
+/// A camera that circles a point.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Orbit {
+    /// The point that it looks at.
+    pub target: [f64; 3],
+    /// Radians about +Y. At 0 it looks along -Z.
+    pub yaw: f64,
+    /// Radians. It looks down at a negative one.
+    pub pitch: f64,
+    /// From the target.
+    pub distance: f64,
+}
+
+/// A camera on the game's viewport, which it may show less or more than.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Plane {
+    /// Where it looks, in logical pixels from the viewport's centre.
+    pub offset: [f64; 2],
+    /// How much of the viewport it shows: at 1 that just fits, and at 2 twice as much does.
+    pub span: f64,
+}
+
+impl Default for SceneView {
+    fn default() -> Self {
+        Self {
+            mode: ViewMode::Space,
+            orbit: Orbit::default(),
+            plane: Plane::default(),
+            gizmo: GizmoMode::Translate,
+            space: GizmoSpace::World,
+            snaps: false,
+            shows_grid: true,
+            shows_colliders: false,
+        }
+    }
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { target: [0.0; 3], yaw: 0.6, pitch: -0.5, distance: 12.0 }
+    }
+}
+
+impl Default for Plane {
+    fn default() -> Self {
+        Self { offset: [0.0; 2], span: 1.1 }
+    }
+}
+
+impl Orbit {
+    /// The vertical field of view, in degrees.
+    pub const FOV: f64 = 50.0;
+
+    /// What it sees.
+    pub fn view(&self) -> View {
+        let distance = self.distance.clamp(1e-3, 1e7);
+        let mut view = View::default();
+        view.rotation = DQuat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0);
+        view.position = DVec3::from(self.target) + view.rotation * DVec3::Z * distance;
+        view.camera.fov = Self::FOV;
+        (view.camera.near, view.camera.far) = (distance / 200.0, (distance * 200.0).max(2000.0));
+        view
+    }
+
+    /// Moves so that a ball fills most of the view.
+    pub fn frame(&mut self, center: DVec3, radius: f64) {
+        self.target = center.into();
+        self.distance = 1.4 * radius.max(0.25) / (Self::FOV / 2.0).to_radians().sin();
+    }
+}
