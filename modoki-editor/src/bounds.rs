@@ -18,9 +18,16 @@ pub(crate) fn in_space(world: &World, entities: impl Iterator<Item = Entity>) ->
 }
 
 /// Around the origins of these entities.
-pub(crate) fn of_positions(world: &World, entities: impl Iterator<Item = Entity>) -> Option<Corners> {
+pub(crate) fn of_positions(
+    world: &World,
+    entities: impl Iterator<Item = Entity>,
+) -> Option<Corners> {
     let poses = world.resource::<WorldPoses>()?;
-    around(entities.filter_map(|it| poses.get(it)).map(|it| (it.translation - 0.5, it.translation + 0.5)))
+    around(
+        entities
+            .filter_map(|it| poses.get(it))
+            .map(|it| (it.translation - 0.5, it.translation + 0.5)),
+    )
 }
 
 /// Around what these entities draw in 2D or as UI, in the game's viewport.
@@ -29,7 +36,8 @@ pub(crate) fn on_screen(world: &World, entities: impl Iterator<Item = Entity>) -
         let node = world.resource::<UiLayout>().and_then(|layout| layout.rect(entity));
         node.or_else(|| Some(bounds_of(own_box(world, entity)?, &to_viewport(world, entity)?)))
     };
-    let boxes = entities.filter_map(of).map(|rect| (rect.min().extend(0.0), rect.max().extend(0.0)));
+    let boxes =
+        entities.filter_map(of).map(|rect| (rect.min().extend(0.0), rect.max().extend(0.0)));
     around(boxes).map(|(least, most)| Rect::from_corners(least.truncate(), most.truncate()))
 }
 

@@ -44,7 +44,10 @@ struct Handover {
 
 impl Handover {
     fn received() -> Self {
-        std::env::var(HANDOVER).ok().and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default()
+        std::env::var(HANDOVER)
+            .ok()
+            .and_then(|it| serde_json::from_str(&it).ok())
+            .unwrap_or_default()
     }
 }
 
@@ -198,7 +201,12 @@ fn edit(setup: &GameEditor, options: &Options, said: Vec<(Level, String)>) -> Re
         ..Handover::default()
     };
     drop(host);
-    hand_over(&program, &root, &Options { path: None, subcommand: None, ..options.clone() }, handover)
+    hand_over(
+        &program,
+        &root,
+        &Options { path: None, subcommand: None, ..options.clone() },
+        handover,
+    )
 }
 
 #[cfg(feature = "gui")]
@@ -227,24 +235,30 @@ fn hand_over(program: &Path, root: &Path, options: &Options, mut handover: Hando
     handover.warnings.truncate(10);
     let mut command = process::Command::new(runnable(program, root));
     command.args(options.subcommand);
-    command.arg(options.path.as_deref().unwrap_or(root)).args(["--port", &options.port.to_string()]);
+    command
+        .arg(options.path.as_deref().unwrap_or(root))
+        .args(["--port", &options.port.to_string()]);
     command.args(options.headless.then_some("--headless"));
     command.args(options.until_input_ends.then_some("--until-input-ends"));
     command.env(HANDOVER, serde_json::to_string(&handover).unwrap_or_default());
     #[cfg(unix)]
-    let outcome: io::Result<process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut command));
+    let outcome: io::Result<process::ExitStatus> =
+        Err(std::os::unix::process::CommandExt::exec(&mut command));
     #[cfg(not(unix))]
     let outcome = command.status();
     match outcome {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(Reason::Failed.because(format!("the editor ended with {status}"))),
-        Err(error) => Err(Reason::Failed.because(format!("cannot start {}: {error}", program.display()))),
+        Err(error) => {
+            Err(Reason::Failed.because(format!("cannot start {}: {error}", program.display())))
+        }
     }
 }
 
 /// Windows lets nobody replace a running program, so there a copy runs and cargo's stays free.
 fn runnable(program: &Path, root: &Path) -> PathBuf {
-    let copies = (0..100).map(|it| crate::project::Folder::private_in(root, &format!("editor-{it}.exe")));
+    let copies =
+        (0..100).map(|it| crate::project::Folder::private_in(root, &format!("editor-{it}.exe")));
     let mut made = copies.filter(|copy| cfg!(windows) && std::fs::copy(program, copy).is_ok());
     made.next().unwrap_or_else(|| program.to_owned())
 }

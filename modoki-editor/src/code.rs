@@ -42,7 +42,8 @@ impl Code {
             return Ok(None);
         }
         let output = cargo(root).args(["metadata", "--no-deps", "--format-version", "1"]).output();
-        let output = output.map_err(|error| format!("cannot run cargo: {error}; get it from rustup.rs"))?;
+        let output =
+            output.map_err(|error| format!("cannot run cargo: {error}; get it from rustup.rs"))?;
         let metadata: Json = serde_json::from_slice(&output.stdout)
             .map_err(|_| String::from_utf8_lossy(&output.stderr).trim().to_owned())?;
         let is_own = |package: &&Json| {
@@ -50,8 +51,10 @@ impl Code {
                 == manifest.canonicalize().ok()
         };
         let has = |list: &Json, item: &str| items(list).any(|it| it == item);
-        let mut targets = items(&metadata["packages"]).filter(is_own).flat_map(|it| items(&it["targets"]));
-        let target = targets.find(|it| has(&it["kind"], "bin") && has(&it["required-features"], FEATURE));
+        let mut targets =
+            items(&metadata["packages"]).filter(is_own).flat_map(|it| items(&it["targets"]));
+        let target =
+            targets.find(|it| has(&it["kind"], "bin") && has(&it["required-features"], FEATURE));
         match target.and_then(|target| target["name"].as_str()) {
             Some(binary) => Ok(Some(Self { root: root.to_owned(), binary: binary.to_owned() })),
             None => Err(format!(
@@ -74,11 +77,19 @@ impl Code {
 
     fn run_cargo(&self, tell: &mut dyn FnMut(BuildEvent)) -> std::io::Result<Option<PathBuf>> {
         let mut command = cargo(&self.root);
-        command.args(["build", "--message-format=json", "--features", FEATURE, "--bin", &self.binary]);
+        command.args([
+            "build",
+            "--message-format=json",
+            "--features",
+            FEATURE,
+            "--bin",
+            &self.binary,
+        ]);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let stderr = child.stderr.take();
         let complaints = thread::spawn(|| {
-            let lines = stderr.into_iter().flat_map(|it| BufReader::new(it).lines().map_while(Result::ok));
+            let lines =
+                stderr.into_iter().flat_map(|it| BufReader::new(it).lines().map_while(Result::ok));
             let shown = lines.inspect(|line| crate::cli::tell(line));
             shown.skip_while(|line| !line.starts_with("error")).collect::<Vec<_>>().join("\n")
         });
@@ -86,8 +97,11 @@ impl Code {
         for line in child.stdout.take().into_iter().flat_map(|it| BufReader::new(it).lines()) {
             let message: Json = serde_json::from_str(&line?).unwrap_or_default();
             let (diagnostic, name) = (&message["message"], message["target"]["name"].as_str());
-            if let Some(text) = diagnostic["rendered"].as_str().filter(|_| diagnostic["level"] != "failure-note") {
-                let level = if diagnostic["level"] == "warning" { Level::Warn } else { Level::Error };
+            if let Some(text) =
+                diagnostic["rendered"].as_str().filter(|_| diagnostic["level"] != "failure-note")
+            {
+                let level =
+                    if diagnostic["level"] == "warning" { Level::Warn } else { Level::Error };
                 has_explained |= level == Level::Error;
                 crate::cli::tell(text);
                 tell(BuildEvent::Said(level, text.trim_end().to_owned()));
@@ -96,7 +110,8 @@ impl Code {
                 tell(BuildEvent::Progress(name.to_owned()));
             }
         }
-        let (has_succeeded, complaints) = (child.wait()?.success(), complaints.join().unwrap_or_default());
+        let (has_succeeded, complaints) =
+            (child.wait()?.success(), complaints.join().unwrap_or_default());
         if !has_succeeded && !has_explained {
             tell(BuildEvent::Said(Level::Error, complaints));
         }
@@ -104,7 +119,11 @@ impl Code {
     }
 
     /// Builds after each burst of changes since `built`, until `tell` says that nobody listens.
-    pub(crate) fn watch(root: PathBuf, mut built: Stamp, mut tell: impl FnMut(BuildEvent) -> bool + Send + 'static) {
+    pub(crate) fn watch(
+        root: PathBuf,
+        mut built: Stamp,
+        mut tell: impl FnMut(BuildEvent) -> bool + Send + 'static,
+    ) {
         thread::spawn(move || {
             let (mut last, mut is_heard) = (built.clone(), true);
             while is_heard {
@@ -113,7 +132,9 @@ impl Code {
                 if now != built && now == last {
                     built.clone_from(&now);
                     match Self::of(&root) {
-                        Ok(code) => _ = code.map(|code| code.build(&mut |event| is_heard = tell(event))),
+                        Ok(code) => {
+                            _ = code.map(|code| code.build(&mut |event| is_heard = tell(event)))
+                        }
                         Err(cause) => is_heard = tell(BuildEvent::Said(Level::Error, cause)),
                     }
                 }
@@ -125,13 +146,22 @@ impl Code {
     pub(crate) fn stamp(root: &Path) -> Stamp {
         let is_searched = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            let is_other = entry.depth() == 1 && ["assets", "runtime", "target", "dist"].contains(&&*name);
+            let is_other =
+                entry.depth() == 1 && ["assets", "runtime", "target", "dist"].contains(&&*name);
             !(is_other || name.starts_with('.') || name == "node_modules")
         };
-        let walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_searched);
-        let is_code = |path: &Path| path.ends_with("Cargo.toml") || path.extension().is_some_and(|it| it == "rs");
+        let walk = WalkDir::new(root)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_searched);
+        let is_code = |path: &Path| {
+            path.ends_with("Cargo.toml") || path.extension().is_some_and(|it| it == "rs")
+        };
         let files = walk.flatten().filter(|entry| is_code(entry.path()));
-        files.map(|it| (it.path().to_owned(), it.metadata().ok().and_then(|it| it.modified().ok()))).collect()
+        files
+            .map(|it| (it.path().to_owned(), it.metadata().ok().and_then(|it| it.modified().ok())))
+            .collect()
     }
 }
 

@@ -35,7 +35,9 @@ pub struct Line {
 }
 
 /// How bad a message is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum Level {
@@ -66,7 +68,8 @@ impl Console {
 
     fn push(&mut self, level: Level, text: String, entity: Option<Guid>) {
         self.count += 1;
-        let repeats = self.lines.pop_back_if(|last| last.text == text).map_or(1, |it| it.repeats + 1);
+        let repeats =
+            self.lines.pop_back_if(|last| last.text == text).map_or(1, |it| it.repeats + 1);
         if self.lines.len() == MOST_LINES {
             self.lines.pop_front();
         }
@@ -88,8 +91,17 @@ pub(crate) fn capture_log() -> Receiver<(Level, String)> {
 impl log::Log for Logger {
     /// Drivers and window systems log what they recover from.
     fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
-        const NOISY: [&str; 9] =
-            ["wgpu", "naga", "winit", "calloop", "sctk", "cosmic_text", "fontdb", "egui", "symphonia"];
+        const NOISY: [&str; 9] = [
+            "wgpu",
+            "naga",
+            "winit",
+            "calloop",
+            "sctk",
+            "cosmic_text",
+            "fontdb",
+            "egui",
+            "symphonia",
+        ];
         !NOISY.iter().any(|name| metadata.target().starts_with(name))
     }
 

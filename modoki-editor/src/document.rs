@@ -42,7 +42,12 @@ pub(crate) struct Content {
 }
 
 impl Document {
-    pub(crate) fn new(content: Content, guid: Guid, path: Option<ProjectPath>, base: Vec<u8>) -> Self {
+    pub(crate) fn new(
+        content: Content,
+        guid: Guid,
+        path: Option<ProjectPath>,
+        base: Vec<u8>,
+    ) -> Self {
         let (outside, history, selection) = Default::default();
         Self { content, path, guid, base, outside, history, selection }
     }

@@ -65,7 +65,10 @@ impl History {
             return;
         }
         self.undone.clear();
-        match (self.done.back_mut().filter(|last| gesture.is_some() && last.gesture == gesture), entry) {
+        match (
+            self.done.back_mut().filter(|last| gesture.is_some() && last.gesture == gesture),
+            entry,
+        ) {
             (
                 Some(Entry { step: Step::Edit(undo), files, .. }),
                 Entry { step: Step::Edit(next), files: next_files, .. },

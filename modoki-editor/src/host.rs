@@ -72,11 +72,25 @@ impl Host {
         let inbox = Inbox { sender, wake: Arc::default() };
         let (port, own) = (address.port, inbox.clone());
         let server = Server::start(address, move |call| _ = own.send(Event::Call(call)));
-        let server = server.map_err(|error| Reason::Failed.because(format!("cannot listen on port {port}: {error}")))?;
+        let server = server.map_err(|error| {
+            Reason::Failed.because(format!("cannot listen on port {port}: {error}"))
+        })?;
         editor.claim.announce(&server.address)?;
         let (owed, log, interrupt, building, successor, is_dismissed) = Default::default();
         let router = Router::new();
-        Ok(Self { editor, router, events, inbox, owed, server, log, interrupt, building, successor, is_dismissed })
+        Ok(Self {
+            editor,
+            router,
+            events,
+            inbox,
+            owed,
+            server,
+            log,
+            interrupt,
+            building,
+            successor,
+            is_dismissed,
+        })
     }
 
     pub(crate) fn address(&self) -> &Address {
@@ -94,7 +108,9 @@ impl Host {
 
     pub(crate) fn watch_code(&self, built: Stamp) {
         let inbox = self.inbox.clone();
-        Code::watch(self.editor.root().to_owned(), built, move |event| inbox.send(Event::Build(event)));
+        Code::watch(self.editor.root().to_owned(), built, move |event| {
+            inbox.send(Event::Build(event))
+        });
     }
 
     /// Sleeps until something arrives, or for at most `longest`.
@@ -106,7 +122,10 @@ impl Host {
 
     pub(crate) fn update(&mut self) {
         for _ in 0..MOST_EVENTS_AT_ONCE {
-            let Some(event) = self.events.try_recv().ok().filter(|_| !self.editor.has_exited()) else { break };
+            let Some(event) = self.events.try_recv().ok().filter(|_| !self.editor.has_exited())
+            else {
+                break;
+            };
             self.handle(event);
         }
         self.editor.update();
@@ -123,12 +142,15 @@ impl Host {
 
     /// Whether it has been told to end.
     pub(crate) fn is_over(&self) -> bool {
-        self.editor.has_exited() || self.is_dismissed || self.interrupt.as_ref().is_some_and(Interrupt::has_come)
+        self.editor.has_exited()
+            || self.is_dismissed
+            || self.interrupt.as_ref().is_some_and(Interrupt::has_come)
     }
 
     /// The newly built editor, once starting it would interrupt nothing.
     pub(crate) fn successor(&self) -> Option<&PathBuf> {
-        let is_idle = self.editor.play_state() == PlayState::Stopped && self.editor.work().is_empty();
+        let is_idle =
+            self.editor.play_state() == PlayState::Stopped && self.editor.work().is_empty();
         self.successor.as_ref().filter(|_| is_idle && !self.is_over())
     }
 
@@ -136,10 +158,12 @@ impl Host {
         match event {
             // Its client has been told that it timed out.
             Event::Call(call) if call.reply.is_closed() => {}
-            Event::Call(Call { request, reply }) => match self.router.answer(&mut self.editor, request) {
-                Answer::Now(answer) => _ = reply.send(answer),
-                Answer::Later(work) => self.owed.push((work, reply)),
-            },
+            Event::Call(Call { request, reply }) => {
+                match self.router.answer(&mut self.editor, request) {
+                    Answer::Now(answer) => _ = reply.send(answer),
+                    Answer::Later(work) => self.owed.push((work, reply)),
+                }
+            }
             Event::Build(BuildEvent::Started) => {
                 (self.building, self.successor) = (Some(String::new()), None);
                 self.editor.console.say(Level::Info, "building the game's code");
@@ -148,7 +172,10 @@ impl Host {
             Event::Build(BuildEvent::Said(level, text)) => self.editor.console.say(level, text),
             Event::Build(BuildEvent::Ended(program)) => {
                 if program.is_none() {
-                    self.editor.console.say(Level::Error, "the build failed, so the editor keeps the code that it has");
+                    self.editor.console.say(
+                        Level::Error,
+                        "the build failed, so the editor keeps the code that it has",
+                    );
                 }
                 (self.building, self.successor) = (None, program);
             }

@@ -37,7 +37,8 @@ impl Painter {
     ) -> Result<(), GpuError> {
         self.layers.take_if(|(number, ..)| *number != stage.number);
         let new = || (stage.number, Renderer3D::new(), Renderer2D::new(&self.gpu));
-        let ((_, solid, flat), compositor) = (self.layers.get_or_insert_with(new), &mut self.compositor);
+        let ((_, solid, flat), compositor) =
+            (self.layers.get_or_insert_with(new), &mut self.compositor);
         compositor.set_tick_fraction(stage.tick_fraction());
         compositor.begin_frame(size, scale_factor)?;
         let is_game = matches!(sight, Sight::Game);

@@ -45,7 +45,15 @@ impl Stage {
         app.insert_resource(state).time_systems(SystemClock::default());
         app.start();
         let (profile, timed_since) = (Vec::new(), Instant::now());
-        Self { game, number, tick_fraction, warnings_seen: 0, profile, timed_since, frames_timed: 0 }
+        Self {
+            game,
+            number,
+            tick_fraction,
+            warnings_seen: 0,
+            profile,
+            timed_since,
+            frames_timed: 0,
+        }
     }
 
     pub(crate) fn world(&self) -> &World {

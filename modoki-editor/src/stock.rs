@@ -45,7 +45,8 @@ const TEMPLATES: &[[&str; 4]] = &[
 ];
 
 pub(crate) fn templates() -> Vec<Template> {
-    let template = |[kind, menu, name, text]: &[&str; 4]| Template::new(kind, menu, name, literal(text));
+    let template =
+        |[kind, menu, name, text]: &[&str; 4]| Template::new(kind, menu, name, literal(text));
     TEMPLATES.iter().map(template).collect()
 }
 

@@ -23,7 +23,12 @@ enum Write {
 }
 
 impl Tweaks {
-    pub(crate) fn make(&mut self, ops: &[Op], world: &mut World, gesture: Option<u64>) -> Result<()> {
+    pub(crate) fn make(
+        &mut self,
+        ops: &[Op],
+        world: &mut World,
+        gesture: Option<u64>,
+    ) -> Result<()> {
         let writes = ops.iter().map(|op| checked(op, world)).collect::<Result<Vec<_>>>()?;
         let back = apply(writes.into_iter().flatten().collect(), world);
         self.undone.clear();
@@ -50,7 +55,8 @@ impl Tweaks {
 }
 
 fn checked(op: &Op, world: &World) -> Result<Vec<Write>> {
-    let info = |name| world.registry().find(name).cloned().map_err(|it| Reason::Invalid.because(it));
+    let info =
+        |name| world.registry().find(name).cloned().map_err(|it| Reason::Invalid.because(it));
     match op {
         Op::SetTrait { entity, component, fields } if component == ATTRIBUTES => {
             let entity = entity.find(world)?;

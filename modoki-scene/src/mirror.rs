@@ -91,7 +91,8 @@ impl Mirror {
         let registry = world.registry().clone();
         let mut builder = Builder::new(&expansion, &registry);
         for &node in &expansion.order {
-            let entity = self.entity(expansion.nodes[node].guid).filter(|it| world.contains(*it))?;
+            let entity =
+                self.entity(expansion.nodes[node].guid).filter(|it| world.contains(*it))?;
             if world.hierarchy().sort_order(entity) != expansion.attributes(node).sort_order {
                 return None;
             }

@@ -44,10 +44,15 @@ impl Route {
         let settings = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<T>().to_value();
         let route = |variant: &Json| {
-            let description = variant["description"].as_str().unwrap_or_default().replace('\n', " ");
+            let description =
+                variant["description"].as_str().unwrap_or_default().replace('\n', " ");
             let (name, params) = match variant["const"].as_str() {
                 Some(name) => (name, None),
-                None => variant["properties"].as_object()?.iter().next().map(|(a, b)| (&**a, Some(b)))?,
+                None => variant["properties"]
+                    .as_object()?
+                    .iter()
+                    .next()
+                    .map(|(a, b)| (&**a, Some(b)))?,
             };
             Some(Self { name: name.to_owned(), description, params: params.cloned() })
         };
@@ -69,7 +74,9 @@ impl Route {
                 return Err(Reason::Invalid.because(format!("`{}` takes no `{key}`", self.name)));
             }
             (Some(schema), _) => {
-                params.iter_mut().for_each(|(key, it)| retype(it, &schema["properties"][key]["type"]));
+                params
+                    .iter_mut()
+                    .for_each(|(key, it)| retype(it, &schema["properties"][key]["type"]));
                 json!({ &self.name: params })
             }
         };
@@ -84,7 +91,8 @@ impl Route {
 /// In a URL, every value is text.
 fn retype(value: &mut Json, types: &Json) {
     let Some(text) = value.as_str() else { return };
-    let is = |name: &str| types == name || types.as_array().is_some_and(|it| it.contains(&name.into()));
+    let is =
+        |name: &str| types == name || types.as_array().is_some_and(|it| it.contains(&name.into()));
     *value = match text {
         "" | "1" | "true" if is("boolean") => true.into(),
         "0" | "false" if is("boolean") => false.into(),

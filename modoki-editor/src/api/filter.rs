@@ -35,7 +35,8 @@ impl Condition {
     pub(super) fn parse(text: &str, world: &World) -> Result<Self, String> {
         let shape = || "it must be like `Transform.y > 2`".to_owned();
         let (path, rest) = text.split_at(text.find(['=', '!', '<', '>', '~']).ok_or_else(shape)?);
-        let mut spelled = OPERATORS.iter().filter_map(|(it, op)| Some((rest.strip_prefix(it)?, *op)));
+        let mut spelled =
+            OPERATORS.iter().filter_map(|(it, op)| Some((rest.strip_prefix(it)?, *op)));
         let (value, operator) = spelled.next().ok_or_else(shape)?;
         let (component, field) = path.trim().split_once('.').ok_or_else(shape)?;
         let component = match component {

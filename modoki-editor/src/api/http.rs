@@ -9,7 +9,9 @@ use std::time::Duration;
 
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
-use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HOST, HeaderMap, HeaderName, HeaderValue, ORIGIN};
+use hyper::header::{
+    AUTHORIZATION, CONTENT_TYPE, HOST, HeaderMap, HeaderName, HeaderValue, ORIGIN,
+};
 use hyper::service::service_fn;
 use hyper::{Method, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -66,7 +68,9 @@ impl Server {
             admitting.abort();
             _ = timeout(PARTING, seats.acquire_many(MOST_CLIENTS as u32)).await;
         };
-        let thread = thread::Builder::new().name("modoki api".into()).spawn(move || runtime.block_on(serve))?;
+        let thread = thread::Builder::new()
+            .name("modoki api".into())
+            .spawn(move || runtime.block_on(serve))?;
         Ok(Self { address, running: Some((stop, thread)) })
     }
 }
@@ -116,15 +120,18 @@ impl Door {
         let (head, body) = request.into_parts();
         self.check(&head.headers)?;
         let route = head.uri.path().strip_prefix("/api/");
-        let route = route.ok_or_else(|| Reply::error(404, "routes are under /api/; see /api/routes"))?;
+        let route =
+            route.ok_or_else(|| Reply::error(404, "routes are under /api/; see /api/routes"))?;
         let in_url = form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes());
-        let mut params: Params = in_url.map(|(key, value)| (key.into(), Json::from(value))).collect();
+        let mut params: Params =
+            in_url.map(|(key, value)| (key.into(), Json::from(value))).collect();
         match head.method {
             Method::GET => {}
             Method::POST => params.extend(read_params(body).await?),
             _ => return Err(Reply::error(405, "use GET or POST")),
         }
-        let request = Request { may_change: head.method == Method::POST, route: route.to_owned(), params };
+        let request =
+            Request { may_change: head.method == Method::POST, route: route.to_owned(), params };
         let (reply, replied) = oneshot::channel();
         (self.deliver)(Call { request, reply });
         match timeout(ANSWERING, replied).await {
@@ -135,21 +142,29 @@ impl Door {
 
     /// A web page can make a browser send requests here, also under a name of its own.
     fn check(&self, headers: &HeaderMap) -> Result<(), Reply> {
-        let all = |name: HeaderName| headers.get_all(name).into_iter().map(|it| it.to_str().unwrap_or("?"));
+        let all = |name: HeaderName| {
+            headers.get_all(name).into_iter().map(|it| it.to_str().unwrap_or("?"))
+        };
         let is_own = |authority: &str| {
             let (host, port) = authority.rsplit_once(':').unwrap_or((authority, "80"));
             (host == "127.0.0.1" || host.eq_ignore_ascii_case("localhost"))
                 && port.parse() == Ok(self.address.port)
         };
         if !headers.contains_key(HOST) || !all(HOST).all(is_own) {
-            return Err(Reply::error(403, "the Host must be 127.0.0.1 or localhost, with this port"));
+            return Err(Reply::error(
+                403,
+                "the Host must be 127.0.0.1 or localhost, with this port",
+            ));
         } else if !all(ORIGIN).all(|origin| origin.strip_prefix("http://").is_some_and(is_own)) {
             return Err(Reply::error(403, "requests from other origins are refused"));
         }
         let given = all(AUTHORIZATION).next().and_then(|header| header.split_once(' '));
         match given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
             Some((_, token)) if is_same_secret(token.trim(), &self.address.token) => Ok(()),
-            _ => Err(Reply::error(401, "send `Authorization: Bearer TOKEN`, from .modoki/editor.json")),
+            _ => Err(Reply::error(
+                401,
+                "send `Authorization: Bearer TOKEN`, from .modoki/editor.json",
+            )),
         }
     }
 }
@@ -183,7 +198,8 @@ pub(super) async fn send(address: &Address, request: &Request) -> io::Result<Rep
     let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let pairs = in_url.map(|(key, value)| (key, text(value)));
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-    let (url, body) = (format!("/api/{}?{query}", request.route), serde_json::to_vec(&request.params)?);
+    let (url, body) =
+        (format!("/api/{}?{query}", request.route), serde_json::to_vec(&request.params)?);
     let message = hyper::Request::builder()
         .method(if request.may_change { Method::POST } else { Method::GET })
         .uri(url)
@@ -195,9 +211,11 @@ pub(super) async fn send(address: &Address, request: &Request) -> io::Result<Rep
 
 async fn exchange(port: u16, message: hyper::Request<Full<Bytes>>) -> io::Result<Reply> {
     let stream = TokioIo::new(TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?);
-    let (mut sender, connection) = hyper::client::conn::http1::handshake(stream).await.map_err(io::Error::other)?;
+    let (mut sender, connection) =
+        hyper::client::conn::http1::handshake(stream).await.map_err(io::Error::other)?;
     tokio::spawn(connection);
-    let response = timeout(LONGEST_VISIT, sender.send_request(message)).await?.map_err(io::Error::other)?;
+    let response =
+        timeout(LONGEST_VISIT, sender.send_request(message)).await?.map_err(io::Error::other)?;
     let status = response.status().as_u16();
     let bytes = response.collect().await.map_err(io::Error::other)?.to_bytes();
     Ok(Reply { status, body: serde_json::from_slice(&bytes)? })

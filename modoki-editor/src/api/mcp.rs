@@ -131,7 +131,8 @@ impl ServerHandler for Bridge {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let unknown = || ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None);
+        let unknown =
+            || ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None);
         let tool = self.tools.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
         let result = match self.call(tool, request.arguments.unwrap_or_default()).await {
             Ok(content) => CallToolResult::success(content),

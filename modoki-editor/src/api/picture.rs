@@ -14,14 +14,21 @@ use crate::refusal::{Reason, Result};
 pub(super) const DATA_URL: &str = "data:image/png;base64,";
 const LARGEST_SIDE: u32 = 4096;
 
-pub(super) fn render(editor: &mut Editor, painter: &mut Option<Painter>, query: &PictureQuery) -> Result<Json> {
+pub(super) fn render(
+    editor: &mut Editor,
+    painter: &mut Option<Painter>,
+    query: &PictureQuery,
+) -> Result<Json> {
     let viewport = editor.shown().viewport();
     let aspect = viewport.width / viewport.height;
     let side = |pixels: f64| (pixels.round() as u32).clamp(1, LARGEST_SIDE);
-    let width = query.width.unwrap_or(side(query.height.map_or(viewport.width, |it| f64::from(it) * aspect)));
+    let width = query
+        .width
+        .unwrap_or(side(query.height.map_or(viewport.width, |it| f64::from(it) * aspect)));
     let height = query.height.unwrap_or(side(f64::from(width) / aspect));
     if [width, height].iter().any(|side| !(1..=LARGEST_SIDE).contains(side)) {
-        return Err(Reason::Invalid.because(format!("`width` and `height` must be from 1 to {LARGEST_SIDE}")));
+        return Err(Reason::Invalid
+            .because(format!("`width` and `height` must be from 1 to {LARGEST_SIDE}")));
     }
     let sight = match query.camera {
         Eye::Game => Sight::Game,
@@ -46,5 +53,7 @@ pub(super) fn render(editor: &mut Editor, painter: &mut Option<Painter>, query: 
     let image = draw();
     editor.set_viewport(viewport);
     let png = image.map_err(|error| Reason::Failed.because(error))?.to_png().unwrap_or_default();
-    Ok(json!({ "width": width, "height": height, "dataUrl": DATA_URL.to_owned() + &BASE64_STANDARD.encode(png) }))
+    Ok(
+        json!({ "width": width, "height": height, "dataUrl": DATA_URL.to_owned() + &BASE64_STANDARD.encode(png) }),
+    )
 }

@@ -13,7 +13,8 @@ use crate::refusal::{Reason, Result};
 const LARGEST_READ: usize = 32 << 20;
 
 pub(super) fn scenes(editor: &Editor) -> Json {
-    let scenes = editor.manifest().entries().iter().filter(|entry| entry.kind() == EntryKind::Scene);
+    let scenes =
+        editor.manifest().entries().iter().filter(|entry| entry.kind() == EntryKind::Scene);
     let scenes: Vec<_> = scenes.map(|entry| describe(editor, entry)).collect();
     json!({ "count": scenes.len(), "scenes": scenes })
 }
@@ -35,9 +36,11 @@ pub(super) fn unused(editor: &Editor) -> Json {
         used.extend(named.filter(|path| editor.folder.of_asset(path) != user));
     }
     let is_unused = |entry: &&Entry| {
-        !matches!(entry.kind(), EntryKind::Scene | EntryKind::Sprite) && !used.contains(entry.path())
+        !matches!(entry.kind(), EntryKind::Scene | EntryKind::Sprite)
+            && !used.contains(entry.path())
     };
-    let assets: Vec<_> = manifest.entries().iter().filter(is_unused).map(|it| describe(editor, it)).collect();
+    let assets: Vec<_> =
+        manifest.entries().iter().filter(is_unused).map(|it| describe(editor, it)).collect();
     json!({ "count": assets.len(), "assets": assets })
 }
 
@@ -45,7 +48,9 @@ pub(super) fn validate(editor: &Editor, path: Option<&str>) -> Result<Json> {
     let read = path.map(|path| editor.read_document(&editor.folder.resolve(path)?)).transpose()?;
     let (document, context) = (read.as_ref().unwrap_or(&editor.document), editor.context());
     let findings = match document.content.edited_prefab(context)? {
-        Some(edited) => read.as_ref().and(document.content.prefab.as_ref()).unwrap_or(&edited).check(context),
+        Some(edited) => {
+            read.as_ref().and(document.content.prefab.as_ref()).unwrap_or(&edited).check(context)
+        }
         None => document.content.scene.check(context),
     };
     Ok(json!({

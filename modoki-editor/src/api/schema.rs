@@ -32,7 +32,10 @@ pub(super) fn of_game(editor: &Editor) -> Json {
     let actions = app.actions().map(|spec| {
         json!({ "name": spec.name(), "payload": spec.payload().map(of_type), "params": fields(spec.params()) })
     });
-    let values = world.value_names().into_iter().map(|name| json!({ "value": world.try_value(&name).ok(), "name": name }));
+    let values = world
+        .value_names()
+        .into_iter()
+        .map(|name| json!({ "value": world.try_value(&name).ok(), "name": name }));
     let bindings = world.resource::<Bindings>();
     json!({
         "actions": actions.collect::<Vec<_>>(),
@@ -45,9 +48,7 @@ pub(super) fn of_game(editor: &Editor) -> Json {
 }
 
 pub(super) fn of_assets(editor: &Editor, kind: Option<&str>) -> Result<Json> {
-    let describe = |it: &AssetType| {
-        json!({ "type": it.name, "ending": it.ending, "fields": of_type(&it.field_type)["fields"], "example": it.fresh })
-    };
+    let describe = |it: &AssetType| json!({ "type": it.name, "ending": it.ending, "fields": of_type(&it.field_type)["fields"], "example": it.fresh });
     Ok(match kind {
         Some(kind) => describe(editor.asset_type_named(kind)?),
         None => json!({ "types": editor.asset_types().iter().map(describe).collect::<Vec<_>>() }),
@@ -71,7 +72,9 @@ fn fields(fields: &[FieldInfo]) -> Json {
             ("max", field.max.map(Json::from)),
             ("step", field.step.map(Json::from)),
         ];
-        for (key, value) in details.into_iter().chain(flags.map(|(key, is)| (key, is.then(|| true.into())))) {
+        for (key, value) in
+            details.into_iter().chain(flags.map(|(key, is)| (key, is.then(|| true.into()))))
+        {
             value.into_iter().for_each(|value| about[key] = value);
         }
         (field.name.to_owned(), about)
@@ -95,7 +98,9 @@ fn of_type(field_type: &FieldType) -> Json {
         FieldType::List(inner) => json!({ "type": "list", "of": of_type(inner) }),
         FieldType::Map(inner) => json!({ "type": "map", "of": of_type(inner) }),
         FieldType::Record(inner) => json!({ "type": "object", "fields": fields(inner) }),
-        FieldType::OneOf(types) => json!({ "type": "oneOf", "of": types.iter().map(of_type).collect::<Vec<_>>() }),
+        FieldType::OneOf(types) => {
+            json!({ "type": "oneOf", "of": types.iter().map(of_type).collect::<Vec<_>>() })
+        }
         _ => plain("any"),
     }
 }

@@ -72,13 +72,17 @@ pub(super) fn of_scene(editor: &Editor, query: &SceneQuery) -> Result<Json> {
     let describe = |entity| {
         let mut row = row(world, entity);
         let traits = traits(editor, entity, query);
-        row.insert("traits", match has_values {
-            true => traits.into(),
-            false => Value::List(traits.iter().map(|(name, _)| name.into()).collect()),
-        });
+        row.insert(
+            "traits",
+            match has_values {
+                true => traits.into(),
+                false => Value::List(traits.iter().map(|(name, _)| name.into()).collect()),
+            },
+        );
         let pose = world.resource::<WorldPoses>().and_then(|poses| poses.get(entity));
         if let Some(pose) = pose.filter(|_| query.world).map(Transform::from_matrix) {
-            let parts = [("position", pose.position), ("rotation", pose.rotation), ("scale", pose.scale)];
+            let parts =
+                [("position", pose.position), ("rotation", pose.rotation), ("scale", pose.scale)];
             let list = |it: modoki::glam::DVec3| Value::List(it.to_array().map(Value::from).into());
             row.insert("world", Record::from_iter(parts.map(|(key, it)| (key, list(it)))));
         }
@@ -110,7 +114,12 @@ pub(super) fn layout(editor: &Editor, query: &LayoutQuery) -> Json {
     reply
 }
 
-pub(super) fn journal(editor: &Editor, kind: Option<String>, since: Option<u64>, limit: Option<usize>) -> Json {
+pub(super) fn journal(
+    editor: &Editor,
+    kind: Option<String>,
+    since: Option<u64>,
+    limit: Option<usize>,
+) -> Json {
     let all = editor.world().resource::<Journal>().into_iter().flat_map(Journal::iter);
     let events = all.filter(|it| kind.as_ref().is_none_or(|kind| *kind == it.kind)).map(|it| {
         let level = format!("{:?}", it.level).to_lowercase();
@@ -120,7 +129,12 @@ pub(super) fn journal(editor: &Editor, kind: Option<String>, since: Option<u64>,
     window("events", events, since, limit)
 }
 
-pub(super) fn console(editor: &Editor, level: Option<Level>, since: Option<u64>, limit: Option<usize>) -> Json {
+pub(super) fn console(
+    editor: &Editor,
+    level: Option<Level>,
+    since: Option<u64>,
+    limit: Option<usize>,
+) -> Json {
     let lines = editor.console.lines().iter().filter(|line| Some(line.level) >= level);
     window("logs", lines.map(|line| (line.sequence, json!(line))), since, limit)
 }
@@ -138,7 +152,8 @@ pub(super) fn attributes(world: &World, entity: Entity) -> Record {
 
 fn matching(editor: &Editor, guid: Option<&str>, name: Option<&str>) -> Vec<Entity> {
     let (world, name) = (editor.world(), name.map(str::to_lowercase));
-    let has_name = |entity, part| world.name(entity).is_some_and(|it| it.to_lowercase().contains(part));
+    let has_name =
+        |entity, part| world.name(entity).is_some_and(|it| it.to_lowercase().contains(part));
     let is_wanted = |&entity: &Entity| {
         !editor.is_preview(entity)
             && guid.is_none_or(|guid| guid.parse().ok() == Some(guid_of(world, entity)))
@@ -147,7 +162,12 @@ fn matching(editor: &Editor, guid: Option<&str>, name: Option<&str>) -> Vec<Enti
     world.hierarchy().depth_first().filter(is_wanted).collect()
 }
 
-fn page(found: &[Entity], offset: usize, limit: Option<usize>, describe: impl Fn(Entity) -> Value) -> Json {
+fn page(
+    found: &[Entity],
+    offset: usize,
+    limit: Option<usize>,
+    describe: impl Fn(Entity) -> Value,
+) -> Json {
     let shown = found.iter().skip(offset).take(limit.unwrap_or(PAGE));
     let entities: Vec<Value> = shown.map(|&entity| describe(entity)).collect();
     let mut reply = json!({ "entityCount": entities.len(), "entities": entities });
@@ -163,8 +183,14 @@ fn page(found: &[Entity], offset: usize, limit: Option<usize>, describe: impl Fn
 }
 
 /// The last of the items or, so that a reader misses none, the first after `since`.
-fn window(key: &str, items: impl Iterator<Item = (u64, Json)>, since: Option<u64>, limit: Option<usize>) -> Json {
-    let items: Vec<Json> = items.filter(|(at, _)| Some(*at) > since).map(|(_, item)| item).collect();
+fn window(
+    key: &str,
+    items: impl Iterator<Item = (u64, Json)>,
+    since: Option<u64>,
+    limit: Option<usize>,
+) -> Json {
+    let items: Vec<Json> =
+        items.filter(|(at, _)| Some(*at) > since).map(|(_, item)| item).collect();
     let count = limit.unwrap_or(LAST).min(items.len());
     let start = if since.is_some() { 0 } else { items.len() - count };
     json!({ key: items[start..start + count], "count": count, "total": items.len() })
@@ -186,14 +212,18 @@ fn traits(editor: &Editor, entity: Entity, query: &SceneQuery) -> Record {
     let mut traits = Record::from_iter([("EntityAttributes", attributes(world, entity))]);
     for info in world.components_of(entity) {
         let mut fields = info.read_all(world, entity).unwrap_or_default();
-        fields.retain(|key, value| query.full || info.field(key).is_none_or(|it| it.default != *value));
+        fields.retain(|key, value| {
+            query.full || info.field(key).is_none_or(|it| it.default != *value)
+        });
         match info.kind() {
             ComponentKind::Tag => traits.insert(info.name(), true),
             _ => traits.insert(info.name(), fields),
         };
     }
     let guid = Some(guid_of(world, entity)).filter(|it| editor.origin(*it) != Origin::Code);
-    for (name, fields) in guid.and_then(|it| editor.authored(it)).unwrap_or_default().components.iter() {
+    for (name, fields) in
+        guid.and_then(|it| editor.authored(it)).unwrap_or_default().components.iter()
+    {
         if world.registry().get(name).is_none() && traits.get(name).is_none() {
             traits.insert(name.to_owned(), fields.clone());
         }
@@ -204,7 +234,8 @@ fn traits(editor: &Editor, entity: Entity, query: &SceneQuery) -> Record {
 
 fn screen(world: &World, entity: Entity) -> Value {
     let rect = bounds::in_viewport(world, entity);
-    rect.map(|it| Record::from_iter([("x", it.x), ("y", it.y), ("w", it.width), ("h", it.height)])).into()
+    rect.map(|it| Record::from_iter([("x", it.x), ("y", it.y), ("w", it.width), ("h", it.height)]))
+        .into()
 }
 
 fn round(value: &mut Value, digits: u8) {

@@ -27,8 +27,10 @@ const NAMES: &[(&str, &str)] = &[
 ];
 
 /// Commands that share a tool, whose `action` says which is meant.
-const GROUPS: &[(&str, &[&str])] =
-    &[("play_control", &["play", "pause", "resume", "step", "stop"]), ("history", &["undo", "redo"])];
+const GROUPS: &[(&str, &[&str])] = &[
+    ("play_control", &["play", "pause", "resume", "step", "stop"]),
+    ("history", &["undo", "redo"]),
+];
 
 const LONGEST_REPLY: usize = 60_000;
 
@@ -71,7 +73,8 @@ impl Tool {
 
     fn of_group(name: &str, actions: &[&str], commands: &[Route]) -> Self {
         let action = json!({ "type": "string", "enum": actions });
-        let mut schema = json!({ "type": "object", "properties": { "action": action }, "required": ["action"] });
+        let mut schema =
+            json!({ "type": "object", "properties": { "action": action }, "required": ["action"] });
         let mut description = Vec::new();
         for route in actions.iter().filter_map(|action| Route::find(commands, action)) {
             description.push(format!("`{}`: {}", route.name, route.description));
@@ -84,7 +87,13 @@ impl Tool {
 
     fn new(name: &str, description: String, schema: Json, is_read_only: bool, route: &str) -> Self {
         let (name, route) = (format!("modoki_{}", name.replace('-', "_")), route.to_owned());
-        Self { name, description, schema: schema.as_object().cloned().unwrap_or_default(), is_read_only, route }
+        Self {
+            name,
+            description,
+            schema: schema.as_object().cloned().unwrap_or_default(),
+            is_read_only,
+            route,
+        }
     }
 }
 
@@ -118,7 +127,11 @@ pub(super) fn page_of(mut body: Json, page: usize) -> Result<String, String> {
     Ok(body.to_string())
 }
 
-fn fill<T>(items: impl IntoIterator<Item = T>, room: usize, weigh: impl Fn(&T) -> usize) -> impl Iterator<Item = Vec<T>> {
+fn fill<T>(
+    items: impl IntoIterator<Item = T>,
+    room: usize,
+    weigh: impl Fn(&T) -> usize,
+) -> impl Iterator<Item = Vec<T>> {
     let (mut pages, mut used) = (Vec::<Vec<T>>::new(), 0);
     for item in items {
         let weight = weigh(&item);
@@ -140,12 +153,14 @@ mod tests {
 
     #[test]
     fn the_pages_of_a_long_reply_are_short_and_add_up_to_it() {
-        let rows: Vec<Json> = (0..9000).map(|it| json!({ "name": format!("entity {it}") })).collect();
+        let rows: Vec<Json> =
+            (0..9000).map(|it| json!({ "name": format!("entity {it}") })).collect();
         let body = json!({ "entities": rows, "scenePath": "a" });
         let texts: Vec<_> = (1..).map_while(|page| page_of(body.clone(), page).ok()).collect();
         assert!(texts.len() > 2 && texts.iter().all(|text| text.len() <= LONGEST_REPLY));
         let pages = texts.iter().map(|text| serde_json::from_str::<Json>(text).unwrap());
-        let all: Vec<Json> = pages.flat_map(|page| page["entities"].as_array().unwrap().clone()).collect();
+        let all: Vec<Json> =
+            pages.flat_map(|page| page["entities"].as_array().unwrap().clone()).collect();
         assert_eq!(all, rows);
     }
 
@@ -155,7 +170,11 @@ mod tests {
         let names: std::collections::BTreeSet<_> = tools.iter().map(|tool| &tool.name).collect();
         assert!(names.len() == tools.len() && tools.len() > 60);
         for tool in &tools {
-            assert!(!tool.description.is_empty() && tool.schema["type"] == "object", "{}", tool.name);
+            assert!(
+                !tool.description.is_empty() && tool.schema["type"] == "object",
+                "{}",
+                tool.name
+            );
         }
     }
 }

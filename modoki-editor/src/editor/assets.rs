@@ -25,7 +25,8 @@ impl Editor {
     /// A JSON asset as its file has it.
     pub fn read_asset(&self, path: &str) -> Result<Record> {
         let path = self.folder.resolve_asset(path)?;
-        self.read_object(&path)?.ok_or_else(|| Reason::NotFound.because(format!("there is no file `{path}`")))
+        self.read_object(&path)?
+            .ok_or_else(|| Reason::NotFound.because(format!("there is no file `{path}`")))
     }
 
     /// An asset's sidecar, which is empty if it has none.
@@ -54,13 +55,20 @@ impl Editor {
             json::pretty(&object)
         };
         let changes = vec![FileChange::Write(path.clone(), Some(bytes))];
-        self.change_files(&format!("Create {}", path.name()), changes, None).map(|done| at(done, &path))
+        self.change_files(&format!("Create {}", path.name()), changes, None)
+            .map(|done| at(done, &path))
     }
 
-    pub(super) fn write_asset(&mut self, path: &str, data: &Record, gesture: Option<u64>) -> Result<Done> {
+    pub(super) fn write_asset(
+        &mut self,
+        path: &str,
+        data: &Record,
+        gesture: Option<u64>,
+    ) -> Result<Done> {
         let mut object = self.read_asset(path)?;
         let asset_type = self.asset_type_of(path).ok_or_else(|| {
-            Reason::Invalid.because(format!("`{path}` is of no type that can be checked; use `write-file`"))
+            Reason::Invalid
+                .because(format!("`{path}` is of no type that can be checked; use `write-file`"))
         })?;
         let known = asset_type.field_type.unknown_keys(&object.clone().into());
         refuse_new_id(&object, data)?;
@@ -74,7 +82,9 @@ impl Editor {
         let mut given = data.clone();
         given.retain(|key, value| *value != Value::Null && !known.iter().any(|it| it == key));
         let given = Value::from(given);
-        asset_type.check(&given).map_err(|error| Reason::Invalid.because(format!("`{path}`: {error}")))?;
+        asset_type
+            .check(&given)
+            .map_err(|error| Reason::Invalid.because(format!("`{path}`: {error}")))?;
         let unknown = asset_type.field_type.unknown_keys(&given);
         if let Some(key) = unknown.iter().find(|key| !known.contains(key) && *key != "id") {
             return Err(Reason::Invalid.because(format!("a {} has no `{key}`", asset_type.name)));
@@ -83,11 +93,19 @@ impl Editor {
         self.write_object(&format!("Change {}", path.name()), &path, &object, gesture)
     }
 
-    pub(super) fn write_meta(&mut self, path: &str, patch: &Record, gesture: Option<u64>) -> Result<Done> {
+    pub(super) fn write_meta(
+        &mut self,
+        path: &str,
+        patch: &Record,
+        gesture: Option<u64>,
+    ) -> Result<Done> {
         let (mut meta, path) = (self.read_meta(path)?, self.folder.resolve_asset(path)?);
         if meta.get("id").is_none() {
             let guid = self.entry(&path)?.guid().to_string();
-            json::merge(&mut meta, &Record::from_iter([("version", Value::from(2)), ("id", guid.into())]));
+            json::merge(
+                &mut meta,
+                &Record::from_iter([("version", Value::from(2)), ("id", guid.into())]),
+            );
         }
         refuse_new_id(&meta, patch)?;
         json::merge(&mut meta, patch);
@@ -96,15 +114,22 @@ impl Editor {
 
     pub(super) fn duplicate_asset(&mut self, from: &str, to: Option<&str>) -> Result<Done> {
         let from = self.folder.resolve_asset(from)?;
-        let to = to.map_or_else(|| Ok(self.folder.unused(&from)), |to| self.folder.resolve_asset(to))?;
+        let to =
+            to.map_or_else(|| Ok(self.folder.unused(&from)), |to| self.folder.resolve_asset(to))?;
         self.refuse_to_overwrite(&to)?;
         let meta = self.read_meta(from.as_str())?;
         let changes = self.as_new_asset(&to, self.folder.read(&from)?, meta)?;
-        self.change_files(&format!("Duplicate {}", from.name()), changes, None).map(|done| at(done, &to))
+        self.change_files(&format!("Duplicate {}", from.name()), changes, None)
+            .map(|done| at(done, &to))
     }
 
     /// The files of an asset that shares no GUID with the one that it was copied from.
-    pub(super) fn as_new_asset(&self, path: &ProjectPath, mut bytes: Vec<u8>, mut meta: Record) -> Result<Vec<FileChange>> {
+    pub(super) fn as_new_asset(
+        &self,
+        path: &ProjectPath,
+        mut bytes: Vec<u8>,
+        mut meta: Record,
+    ) -> Result<Vec<FileChange>> {
         let (guid, name) = (random_guid()?, path.as_str());
         let is_json = name.to_lowercase().ends_with(".json");
         match self.folder.kind_of(path) {
@@ -136,14 +161,16 @@ impl Editor {
             }
         }
         let sidecar = self.folder.resolve(path.sidecar().as_str())?;
-        let sidecar = (!meta.is_empty()).then(|| FileChange::Write(sidecar, Some(json::pretty(&meta))));
+        let sidecar =
+            (!meta.is_empty()).then(|| FileChange::Write(sidecar, Some(json::pretty(&meta))));
         Ok(sidecar.into_iter().chain([FileChange::Write(path.clone(), Some(bytes))]).collect())
     }
 
     pub(crate) fn asset_type_named(&self, name: &str) -> Result<&AssetType> {
         self.asset_types.iter().find(|it| it.name == name).ok_or_else(|| {
             let hint = did_you_mean(nearest(name, self.asset_types.iter().map(|it| it.name)));
-            Reason::Invalid.because(format!("`{name}` is no type of asset that the editor makes{hint}"))
+            Reason::Invalid
+                .because(format!("`{name}` is no type of asset that the editor makes{hint}"))
         })
     }
 
@@ -155,7 +182,9 @@ impl Editor {
 
 fn refuse_new_id(object: &Record, patch: &Record) -> Result<()> {
     match (object.get("id"), patch.get("id")) {
-        (Some(old), Some(new)) if old != new => Err(Reason::Invalid.because("an asset's `id` never changes")),
+        (Some(old), Some(new)) if old != new => {
+            Err(Reason::Invalid.because("an asset's `id` never changes"))
+        }
         _ => Ok(()),
     }
 }

@@ -112,7 +112,8 @@ impl Editor {
         self.finish_autosave();
         let started = Instant::now();
         let scene = self.waiting.first().unwrap_or(&self.document);
-        let place = Place { scene: scene.guid, selection: scene.selection.clone(), view: self.view };
+        let place =
+            Place { scene: scene.guid, selection: scene.selection.clone(), view: self.view };
         if self.autosave.place.as_ref() != Some(&place) {
             // Losing it costs no more than the camera's position.
             _ = write_atomically(self.folder.private(PLACE), &pretty(&place));

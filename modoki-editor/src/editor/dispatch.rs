@@ -126,7 +126,9 @@ impl Editor {
             Reimport { path } => self.reimport(&path),
             RescanAssets => self.repair_guids(),
             SliceSheet { path, columns, rows } => self.slice_sheet(&path, columns, rows),
-            MakeFlipbook { path, clip, frames, fps } => self.make_flipbook(&path, clip, &frames, fps),
+            MakeFlipbook { path, clip, frames, fps } => {
+                self.make_flipbook(&path, clip, &frames, fps)
+            }
             ProjectSettings { settings } => self.write_settings(&settings, gesture),
         }
     }

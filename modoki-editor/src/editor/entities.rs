@@ -26,14 +26,16 @@ impl Editor {
         let (done, bytes) = match path.filter(|path| Some(path) != self.document.path.as_ref()) {
             None => {
                 let (scene, world) = (&mut self.document.content.scene, self.stage.world());
-                let edited = make(ops, scene, Some(world), super::context(&self.stage, &self.prefabs))?;
+                let edited =
+                    make(ops, scene, Some(world), super::context(&self.stage, &self.prefabs))?;
                 let done = self.record(&label_of(ops), edited, Vec::new(), gesture)?;
                 let bytes = returns_scene.then(|| self.document.content.to_bytes(self.context()));
                 (done, bytes.transpose()?)
             }
             Some(path) => {
                 if self.waiting.iter().any(|it| it.path.as_ref() == Some(&path)) {
-                    let problem = format!("`{path}` waits behind the open prefab; close that first");
+                    let problem =
+                        format!("`{path}` waits behind the open prefab; close that first");
                     return Err(Reason::Conflict.because(problem));
                 }
                 let mut other = self.read_document(&path)?;
@@ -47,7 +49,10 @@ impl Editor {
                 self.change_files(&format!("Edit {}", path.name()), changes, gesture)?;
                 warnings.extend(edited.warnings.iter().map(ToString::to_string));
                 let (created, changed) = (edited.created, edited.undo.entities().count());
-                (Done { created, changed, warnings, ..Done::default() }, returns_scene.then_some(bytes))
+                (
+                    Done { created, changed, warnings, ..Done::default() },
+                    returns_scene.then_some(bytes),
+                )
             }
         };
         Ok(Done { text: bytes.and_then(|bytes| String::from_utf8(bytes).ok()), ..done })
@@ -114,7 +119,8 @@ impl Editor {
             None => world.hierarchy().roots().collect(),
         };
         let sibling = |entity| (guid_of(world, entity), world.hierarchy().sort_order(entity));
-        let stays = |(guid, _): &(Guid, f64)| self.mirror.entity(*guid).is_some() && !moved.contains(guid);
+        let stays =
+            |(guid, _): &(Guid, f64)| self.mirror.entity(*guid).is_some() && !moved.contains(guid);
         let (earlier, later) = family.split_at(
             before.and_then(|it| family.iter().position(|own| *own == it)).unwrap_or(family.len()),
         );
@@ -127,10 +133,14 @@ impl Editor {
 
         let target = parent.map(|parent| guid_of(world, parent).into());
         let mut edits = vec![Edit::reparent_in_place(moved.clone(), target)];
-        let set = |guid, field, value: Value| Edit::set(guid, ATTRIBUTES, Record::from_iter([(field, value)]));
+        let set = |guid, field, value: Value| {
+            Edit::set(guid, ATTRIBUTES, Record::from_iter([(field, value)]))
+        };
         edits.extend(orders.into_iter().map(|(guid, order)| set(guid, "sortOrder", order.into())));
         if let Some(folder) = folder {
-            edits.extend(moved.iter().map(|&guid| set(guid, "editorFolder", folder.as_str().into())));
+            edits.extend(
+                moved.iter().map(|&guid| set(guid, "editorFolder", folder.as_str().into())),
+            );
         }
         self.edit("Move in the hierarchy", &edits, None)
     }
@@ -151,7 +161,8 @@ impl Editor {
     }
 
     pub(super) fn unused_name(&self, stem: &str) -> String {
-        let names = std::iter::once(stem.to_owned()).chain((2..).map(|it| format!("{stem} ({it})")));
+        let names =
+            std::iter::once(stem.to_owned()).chain((2..).map(|it| format!("{stem} ({it})")));
         let is_free = |name: &String| {
             self.stage.world().hierarchy().find_all_by_name(name).all(|it| self.is_preview(it))
         };
@@ -163,7 +174,12 @@ pub(super) fn named(name: &str) -> Record {
     Record::from_iter([(ATTRIBUTES, Record::from_iter([("name", name)]))])
 }
 
-fn make(ops: &[Op], scene: &mut Scene, world: Option<&World>, context: Context<'_>) -> Result<Edited> {
+fn make(
+    ops: &[Op],
+    scene: &mut Scene,
+    world: Option<&World>,
+    context: Context<'_>,
+) -> Result<Edited> {
     let edit = |op: &Op| -> Result<Edit> {
         Ok(match op {
             Op::SetTrait { entity, component, fields } => {
@@ -188,18 +204,23 @@ fn make(ops: &[Op], scene: &mut Scene, world: Option<&World>, context: Context<'
         1 => Reason::Op.because(message),
         _ => Reason::Op.because(format!("ops[{index}]: {message}")),
     };
-    let edits = ops.iter().enumerate().map(|(at, op)| edit(op).map_err(|it| failed(at, it.message)));
-    scene.edit(&edits.collect::<Result<Vec<_>>>()?, context).map_err(|it| failed(it.index, it.message))
+    let edits =
+        ops.iter().enumerate().map(|(at, op)| edit(op).map_err(|it| failed(at, it.message)));
+    scene
+        .edit(&edits.collect::<Result<Vec<_>>>()?, context)
+        .map_err(|it| failed(it.index, it.message))
 }
 
 fn label_of(ops: &[Op]) -> String {
     match ops.first() {
-        Some(Op::SetTrait { component, fields, .. }) => match (&**component, fields.iter().next()) {
-            (ATTRIBUTES, Some(("name", _))) => "Rename".to_owned(),
-            (ATTRIBUTES, Some((field, _))) => format!("Set {field}"),
-            (_, Some(_)) => format!("Change {component}"),
-            (_, None) => format!("Add {component}"),
-        },
+        Some(Op::SetTrait { component, fields, .. }) => {
+            match (&**component, fields.iter().next()) {
+                (ATTRIBUTES, Some(("name", _))) => "Rename".to_owned(),
+                (ATTRIBUTES, Some((field, _))) => format!("Set {field}"),
+                (_, Some(_)) => format!("Change {component}"),
+                (_, None) => format!("Add {component}"),
+            }
+        }
         Some(Op::RemoveTrait { component, .. }) => format!("Remove {component}"),
         Some(Op::AddEntity { .. }) => "Add entities".to_owned(),
         Some(Op::RemoveEntity { .. }) | None => "Delete".to_owned(),
@@ -208,7 +229,11 @@ fn label_of(ops: &[Op]) -> String {
 
 /// Sort orders that put `moved` between two runs of siblings. Others change only if there is no
 /// room, so that a move is one line in a diff.
-fn orders_between(earlier: &[(Guid, f64)], moved: &[Guid], later: &[(Guid, f64)]) -> Vec<(Guid, f64)> {
+fn orders_between(
+    earlier: &[(Guid, f64)],
+    moved: &[Guid],
+    later: &[(Guid, f64)],
+) -> Vec<(Guid, f64)> {
     let count = moved.len() as f64;
     let (first, step) = match (earlier.last(), later.first()) {
         (None, None) => (0.0, 1.0),
@@ -219,7 +244,10 @@ fn orders_between(earlier: &[(Guid, f64)], moved: &[Guid], later: &[(Guid, f64)]
             let step = ((high - low) / (moved.len() + 1).next_power_of_two() as f64).min(1.0);
             if step < 1e-4 {
                 let all = moved.iter().copied().chain(later.iter().map(|(guid, _)| *guid));
-                return all.zip(1..).map(|(guid, at)| (guid, low.floor() + f64::from(at))).collect();
+                return all
+                    .zip(1..)
+                    .map(|(guid, at)| (guid, low.floor() + f64::from(at)))
+                    .collect();
             }
             (low + step, step)
         }

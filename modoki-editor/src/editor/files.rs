@@ -18,7 +18,8 @@ impl Editor {
     pub fn users_of(&self, path: &str) -> Result<Vec<String>> {
         let path = self.folder.resolve_asset(path)?;
         let is_inside = |entry: &&Entry| self.folder.of_asset(entry.path()).below(&path).is_some();
-        let guids: Vec<Guid> = self.manifest().entries().iter().filter(is_inside).map(Entry::guid).collect();
+        let guids: Vec<Guid> =
+            self.manifest().entries().iter().filter(is_inside).map(Entry::guid).collect();
         let users = self.references().into_iter().filter(|(user, named)| {
             user.below(&path).is_none() && named.iter().any(|guid| guids.contains(guid))
         });
@@ -31,7 +32,8 @@ impl Editor {
         let json = paths.filter(|path| path.to_lowercase().ends_with(".json"));
         let config = self.folder.resolve(EmbeddedProject::CONFIG).ok();
         let named = |path: ProjectPath| {
-            let open = self.documents().find(|it| it.path.as_ref() == Some(&path) && it.is_unsaved());
+            let open =
+                self.documents().find(|it| it.path.as_ref() == Some(&path) && it.is_unsaved());
             let bytes = match (open, self.folder.in_assets(&path)) {
                 (Some(document), _) => document.content.to_bytes(self.context()).ok(),
                 (None, Some(asset)) => self.source.read(asset).ok(),
@@ -44,16 +46,23 @@ impl Editor {
 
     /// The project's config as its file has it.
     pub fn settings(&self) -> Result<Record> {
-        self.read_object(&self.folder.resolve(EmbeddedProject::CONFIG)?).map(Option::unwrap_or_default)
+        self.read_object(&self.folder.resolve(EmbeddedProject::CONFIG)?)
+            .map(Option::unwrap_or_default)
     }
 
-    pub(super) fn write_file(&mut self, path: &str, content: String, encoding: Option<Encoding>) -> Result<Done> {
+    pub(super) fn write_file(
+        &mut self,
+        path: &str,
+        content: String,
+        encoding: Option<Encoding>,
+    ) -> Result<Done> {
         let path = self.folder.resolve(path)?;
         let bytes = match encoding {
             Some(Encoding::Base64) => from_base64(&content)?,
             _ => content.into_bytes(),
         };
-        let (label, is_open) = (format!("Write {}", path.name()), self.document.path.as_ref() == Some(&path));
+        let (label, is_open) =
+            (format!("Write {}", path.name()), self.document.path.as_ref() == Some(&path));
         let changes = vec![FileChange::Write(path.clone(), Some(bytes))];
         if !is_open {
             return self.change_files(&label, changes, None).map(|done| at(done, &path));
@@ -67,7 +76,8 @@ impl Editor {
     pub(super) fn create_folder(&mut self, path: &str) -> Result<Done> {
         let path = self.folder.resolve(path)?;
         self.refuse_to_overwrite(&path)?;
-        let done = self.change_files("New folder", vec![FileChange::MakeFolder(path.clone())], None);
+        let done =
+            self.change_files("New folder", vec![FileChange::MakeFolder(path.clone())], None);
         done.map(|done| at(done, &path))
     }
 
@@ -81,7 +91,8 @@ impl Editor {
                     || self.folder.kind_of(new) == entry.kind()
             };
             if let Some(new) = moved(entry).filter(|new| !is_same(new)) {
-                let problem = format!("as `{new}`, `{}` would no longer be a {}", entry.path(), entry.kind());
+                let problem =
+                    format!("as `{new}`, `{}` would no longer be a {}", entry.path(), entry.kind());
                 return Err(Reason::Invalid.because(format!("{problem}; keep its ending")));
             }
         }
@@ -106,7 +117,8 @@ impl Editor {
         let all = self.folder.assets().clone();
         self.notice(&[all]);
         let manifest = self.manifest();
-        let copies = manifest.entries().iter().filter(|it| it.guid_status() == GuidStatus::Duplicate);
+        let copies =
+            manifest.entries().iter().filter(|it| it.guid_status() == GuidStatus::Duplicate);
         let entries: Vec<_> = copies.chain(manifest.lacking_guids()).cloned().collect();
         let (changed, mut warnings) = (entries.len(), Vec::new());
         for entry in entries {
@@ -118,7 +130,8 @@ impl Editor {
 
     pub(super) fn write_settings(&mut self, patch: &Record, gesture: Option<u64>) -> Result<Done> {
         let path = self.folder.resolve(EmbeddedProject::CONFIG)?;
-        let old = self.read_object(&path)?.unwrap_or_else(|| Record::from_iter([("formatVersion", 1)]));
+        let old =
+            self.read_object(&path)?.unwrap_or_else(|| Record::from_iter([("formatVersion", 1)]));
         let mut new = old.clone();
         json::merge(&mut new, patch);
         let known = EmbeddedProject::check_config(&old.into()).unwrap_or_default();
@@ -144,13 +157,16 @@ impl Editor {
         gesture: Option<u64>,
     ) -> Result<Done> {
         let (old, mut warnings) = (self.folder.read_if_there(path)?, Vec::new());
-        let is_same = |old: &Vec<u8>| parse_json::<Value>("", old).is_ok_and(|it| it.as_record() == Some(object));
+        let is_same = |old: &Vec<u8>| {
+            parse_json::<Value>("", old).is_ok_and(|it| it.as_record() == Some(object))
+        };
         if old.as_ref().is_some_and(is_same) {
             return Ok(at(Done::default(), path));
         }
         let backup = old.and_then(|old| self.keep_what_saving_drops(path, &old, &mut warnings));
         let write = FileChange::Write(path.clone(), Some(json::pretty(object)));
-        let done = self.change_files(label, backup.into_iter().chain([write]).collect(), gesture)?;
+        let done =
+            self.change_files(label, backup.into_iter().chain([write]).collect(), gesture)?;
         Ok(at(Done { warnings, ..done }, path))
     }
 

@@ -76,16 +76,24 @@ impl Editor {
         self.add_file(&name, read_file(file)?, meta, Some(folder))
     }
 
-    pub(super) fn import_file(&mut self, source: &str, content: Option<&str>, folder: Option<&str>) -> Result<Done> {
+    pub(super) fn import_file(
+        &mut self,
+        source: &str,
+        content: Option<&str>,
+        folder: Option<&str>,
+    ) -> Result<Done> {
         let source = self.folder.resolve(source)?;
         let bytes = content.map_or_else(|| self.folder.read(&source), from_base64)?;
         match (EntryKind::of_path(source.name()), content) {
-            (EntryKind::Model, None) => self.import_model(&self.folder.locate(&source), folder, None),
+            (EntryKind::Model, None) => {
+                self.import_model(&self.folder.locate(&source), folder, None)
+            }
             (EntryKind::Model, Some(_)) => {
                 let upload = self.folder.private(&format!("upload-{}", self.imports.count));
                 let file = upload.join(source.name());
                 write_atomically(&file, &bytes)?;
-                self.import_model(&file, folder, Some(upload.clone())).inspect_err(|_| _ = fs::remove_dir_all(upload))
+                self.import_model(&file, folder, Some(upload.clone()))
+                    .inspect_err(|_| _ = fs::remove_dir_all(upload))
             }
             _ => self.add_file(source.name(), bytes, Record::new(), folder),
         }
@@ -95,12 +103,16 @@ impl Editor {
         let path = self.folder.resolve_asset(path)?;
         match self.entry(&path)?.kind() {
             EntryKind::Model => self.import_model(&self.folder.locate(&path), None, None),
-            kind => Err(Reason::Invalid.because(format!("`{path}` is a {kind}; only models are imported"))),
+            kind => {
+                Err(Reason::Invalid
+                    .because(format!("`{path}` is a {kind}; only models are imported")))
+            }
         }
     }
 
     pub(super) fn finish_work(&mut self) {
-        while let Some(outcome) = self.imports.running.first_mut().and_then(|work| work.task.take()) {
+        while let Some(outcome) = self.imports.running.first_mut().and_then(|work| work.task.take())
+        {
             let work = self.imports.running.remove(0);
             let outcome = match outcome {
                 Ok(Ok(report)) => self.take_in_import(&work.label, report),
@@ -126,7 +138,13 @@ impl Editor {
         self.imports.outcomes.extract_if(.., |(id, _)| *id == work).next().map(|(_, it)| it)
     }
 
-    fn add_file(&mut self, name: &str, bytes: Vec<u8>, meta: Record, folder: Option<&str>) -> Result<Done> {
+    fn add_file(
+        &mut self,
+        name: &str,
+        bytes: Vec<u8>,
+        meta: Record,
+        folder: Option<&str>,
+    ) -> Result<Done> {
         let folder = self.folder.resolve(folder.unwrap_or(self.assets_folder()))?;
         let path = self.folder.unused(&self.folder.resolve_asset(folder.join(name).as_str())?);
         let changes = self.as_new_asset(&path, bytes, meta)?;
@@ -134,11 +152,20 @@ impl Editor {
     }
 
     /// A model gets a folder of its own inside `folder`.
-    fn import_model(&mut self, file: &Path, folder: Option<&str>, upload: Option<PathBuf>) -> Result<Done> {
-        let mut import = ModelImport::new(self.stage.world(), file, self.folder.locate(self.folder.assets()));
+    fn import_model(
+        &mut self,
+        file: &Path,
+        folder: Option<&str>,
+        upload: Option<PathBuf>,
+    ) -> Result<Done> {
+        let mut import =
+            ModelImport::new(self.stage.world(), file, self.folder.locate(self.folder.assets()));
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        if let Some(folder) = folder.filter(|_| !file.starts_with(self.folder.locate(self.folder.assets()))) {
-            let own = self.folder.resolve_asset(self.folder.resolve(folder)?.join(&stem).as_str())?;
+        if let Some(folder) =
+            folder.filter(|_| !file.starts_with(self.folder.locate(self.folder.assets())))
+        {
+            let own =
+                self.folder.resolve_asset(self.folder.resolve(folder)?.join(&stem).as_str())?;
             import = import.with_destination(self.folder.in_assets(&own).unwrap_or_default());
         }
         let Imports { pool, running, count, .. } = &mut self.imports;
@@ -150,7 +177,8 @@ impl Editor {
 
     fn take_in_import(&mut self, label: &str, report: ImportReport) -> Result<Done> {
         let changed = report.files.into_iter().filter(|file| file.change != FileChange::Unchanged);
-        let before: Vec<(ProjectPath, _)> = changed.map(|it| (self.folder.of_asset(&it.path), it.before)).collect();
+        let before: Vec<(ProjectPath, _)> =
+            changed.map(|it| (self.folder.of_asset(&it.path), it.before)).collect();
         let done = self.record_files(label, self.folder.way_back_to(before)?, None);
         let prefab = report.prefab.guid().and_then(|guid| self.manifest().get(guid));
         let path = prefab.map(|entry| self.folder.of_asset(entry.path()).to_string());

@@ -49,7 +49,10 @@ impl Editor {
             components: entity.components(),
             overrides: entity.overrides(),
             removed_components: entity.removed_components().map(str::to_owned).collect(),
-            removed_children: entity.removed_children().map(|it| (it.guid(), it.name().into())).collect(),
+            removed_children: entity
+                .removed_children()
+                .map(|it| (it.guid(), it.name().into()))
+                .collect(),
             instance: entity.instance().map(|root| (root.guid(), root.prefab())),
         })
     }

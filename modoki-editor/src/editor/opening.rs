@@ -59,7 +59,10 @@ impl Editor {
             Some(Ok(document)) => document,
             Some(Err(refusal)) if file.is_some() => return Err(refusal),
             failed => {
-                failed.into_iter().filter_map(Result::err).for_each(|it| self.console.say(Level::Error, it));
+                failed
+                    .into_iter()
+                    .filter_map(Result::err)
+                    .for_each(|it| self.console.say(Level::Error, it));
                 self.furnished(ViewMode::Space)?
             }
         };
@@ -112,7 +115,9 @@ impl Editor {
         }
         let guid = match listed.filter(|entry| entry.kind() == kind) {
             Some(entry) => entry.guid(),
-            None => Scene::parse(path.as_str(), &bytes).ok().and_then(|it| it.id())
+            None => Scene::parse(path.as_str(), &bytes)
+                .ok()
+                .and_then(|it| it.id())
                 .unwrap_or_else(|| Guid::derive(path.as_str())),
         };
         let is_prefab = kind == EntryKind::Prefab;
@@ -153,7 +158,8 @@ impl Editor {
         let solid = bounds::in_space(world, world.hierarchy().roots());
         let flat = bounds::on_screen(world, world.hierarchy().depth_first());
         (self.view.orbit, self.view.plane) = Default::default();
-        self.view.mode = if solid.is_none() && flat.is_some() { ViewMode::Plane } else { ViewMode::Space };
+        self.view.mode =
+            if solid.is_none() && flat.is_some() { ViewMode::Plane } else { ViewMode::Space };
         if let Some((least, most)) = solid {
             self.view.orbit.frame((least + most) / 2.0, (most - least).length() / 2.5);
         }

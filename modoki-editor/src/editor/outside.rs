@@ -88,7 +88,9 @@ impl Editor {
                 self.console.say(Level::Warn, format!("`{path}` is gone; saving writes it again"));
                 self.document.outside = Outside::Missing;
             }
-            (Ok(Some(bytes)), _) if bytes == self.document.base => self.document.outside = Outside::Same,
+            (Ok(Some(bytes)), _) if bytes == self.document.base => {
+                self.document.outside = Outside::Same
+            }
             (Ok(Some(bytes)), Outside::Broken(known)) if bytes == *known => {}
             (Ok(Some(bytes)), _) => {
                 if let Err(refusal) = self.take_in(bytes.clone(), None) {
@@ -120,13 +122,15 @@ impl Editor {
             Content::merge(sides, context)?
         };
         if !conflicts.is_empty() && keep.is_none() {
-            let problem = format!("`{}` has changed on disk, against unsaved work", document.title());
+            let problem =
+                format!("`{}` has changed on disk, against unsaved work", document.title());
             self.console.say(Level::Warn, problem);
             self.document.outside = Outside::Conflicting(bytes, conflicts);
             return Ok(());
         }
         let verb = if is_saved { "Reload" } else { "Merge" };
-        self.console.say(Level::Info, format!("{verb}: `{}` has changed on disk", document.title()));
+        self.console
+            .say(Level::Info, format!("{verb}: `{}` has changed on disk", document.title()));
         self.replace(verb, content);
         (self.document.base, self.document.outside) = (bytes, Outside::Same);
         match is_saved {
@@ -157,7 +161,8 @@ impl Editor {
 
 fn has_prefab_among(manifest: &Manifest, changed: &[&str]) -> bool {
     let is_in = |path: &str, folder: &str| {
-        path.strip_prefix(folder).is_some_and(|it| folder.is_empty() || it.is_empty() || it.starts_with('/'))
+        path.strip_prefix(folder)
+            .is_some_and(|it| folder.is_empty() || it.is_empty() || it.starts_with('/'))
     };
     let mut prefabs = manifest.entries().iter().filter(|entry| entry.kind() == EntryKind::Prefab);
     prefabs.any(|entry| changed.iter().any(|folder| is_in(entry.path(), folder)))

@@ -61,9 +61,12 @@ impl Editor {
     fn start(&mut self, seed: Option<u64>) -> Result<&mut Run> {
         if self.run.is_none() {
             if self.prefab_root().is_some() {
-                return Err(Reason::Conflict.because("a prefab is open; go back to a scene to play"));
+                return Err(
+                    Reason::Conflict.because("a prefab is open; go back to a scene to play")
+                );
             }
-            let (mut scene, viewport) = (self.document.content.scene.clone(), self.stage.viewport());
+            let (mut scene, viewport) =
+                (self.document.content.scene.clone(), self.stage.viewport());
             scene.set_id(self.document.guid);
             let game = self.project.play(scene, seed.unwrap_or(1), self.player.clone(), |app| {
                 app.insert_resource(viewport);
@@ -71,7 +74,8 @@ impl Editor {
             self.revision += 1;
             let mut stage = Stage::new(game?, self.revision, PlayState::Playing);
             stage.set_viewport(viewport);
-            let (selection, (tweaks, input)) = (self.document.selection.clone(), Default::default());
+            let (selection, (tweaks, input)) =
+                (self.document.selection.clone(), Default::default());
             self.run = Some(Run { stage, selection, tweaks, input });
         }
         let run = self.running()?;

@@ -10,8 +10,8 @@ use super::{Editor, context};
 use crate::command::Done;
 use crate::project::{FileChange, ProjectPath};
 use crate::refusal::{Reason, Result};
-use crate::which::Which;
 use crate::stock;
+use crate::which::Which;
 
 /// On the lights that a prefab is seen by. They are in no document.
 #[derive(Component, Clone, Default)]
@@ -23,9 +23,15 @@ impl Editor {
         self.document.content.prefab.as_ref().and(Some(self.document.guid))
     }
 
-    pub(super) fn instantiate(&mut self, path: &str, parent: Option<&Which>, traits: Record) -> Result<Done> {
+    pub(super) fn instantiate(
+        &mut self,
+        path: &str,
+        parent: Option<&Which>,
+        traits: Record,
+    ) -> Result<Done> {
         let guid = self.prefab_at(path)?.0;
-        let mut edited = self.try_edit(&[Edit::instantiate(guid, self.parent(parent)?, traits.clone())])?;
+        let mut edited =
+            self.try_edit(&[Edit::instantiate(guid, self.parent(parent)?, traits.clone())])?;
         // Each instance gets a name of its own, so that commands can name it.
         let root = edited.created[0];
         let excerpt = self.document.content.scene.excerpt(root);
@@ -51,8 +57,10 @@ impl Editor {
             return Err(Reason::Invalid.because(format!("`{path}` must end with `.prefab.json`")));
         }
         self.refuse_to_overwrite(&path)?;
-        let (target, context) = (entity.target(Some(self.world()))?, context(&self.stage, &self.prefabs));
-        let (prefab, edited) = self.document.content.scene.extract_prefab(target, path.as_str(), context)?;
+        let (target, context) =
+            (entity.target(Some(self.world()))?, context(&self.stage, &self.prefabs));
+        let (prefab, edited) =
+            self.document.content.scene.extract_prefab(target, path.as_str(), context)?;
         self.record_with_prefab("Make prefab", edited, &prefab, path)
     }
 
@@ -60,18 +68,29 @@ impl Editor {
         self.edit("Detach", &[Edit::detach(instance.target(Some(self.world()))?)], None)
     }
 
-    pub(super) fn revert(&mut self, member: &Which, component: Option<String>, field: Option<String>) -> Result<Done> {
+    pub(super) fn revert(
+        &mut self,
+        member: &Which,
+        component: Option<String>,
+        field: Option<String>,
+    ) -> Result<Done> {
         let edit = Edit::revert(member.target(Some(self.world()))?, overrides(component, field)?);
         self.edit("Revert", &[edit], None)
     }
 
-    pub(super) fn apply(&mut self, member: &Which, component: Option<String>, field: Option<String>) -> Result<Done> {
+    pub(super) fn apply(
+        &mut self,
+        member: &Which,
+        component: Option<String>,
+        field: Option<String>,
+    ) -> Result<Done> {
         self.refuse_while_playing()?;
         // The prefab's file may be newer than the watcher has said.
         self.read_prefabs();
         let (target, which) = (member.target(Some(self.world()))?, overrides(component, field)?);
         let context = context(&self.stage, &self.prefabs);
-        let (prefab, edited) = self.document.content.scene.apply_overrides(target, &which, context)?;
+        let (prefab, edited) =
+            self.document.content.scene.apply_overrides(target, &which, context)?;
         match self.folder.resolve(&prefab.path().to_string_lossy()) {
             Ok(path) => self.record_with_prefab("Apply to prefab", edited, &prefab, path),
             Err(refusal) => {
@@ -112,7 +131,9 @@ impl Editor {
 
     /// Lights a prefab that has no light of its own.
     pub(super) fn light_prefab(&mut self) {
-        if self.prefab_root().is_none() || self.stage.world().query::<&Light>().iter().next().is_some() {
+        if self.prefab_root().is_none()
+            || self.stage.world().query::<&Light>().iter().next().is_some()
+        {
             return;
         }
         let mut lights = Scene::new("preview lights");
@@ -133,15 +154,23 @@ impl Editor {
             }
         };
         let entry = entry.filter(|entry| entry.kind() == EntryKind::Prefab);
-        let entry = entry.ok_or_else(|| Reason::NotFound.because(format!("`{typed}` is no prefab")))?;
+        let entry =
+            entry.ok_or_else(|| Reason::NotFound.because(format!("`{typed}` is no prefab")))?;
         Ok((entry.guid(), self.folder.of_asset(entry.path())))
     }
 
-    fn record_with_prefab(&mut self, label: &str, edited: Edited, prefab: &Prefab, path: ProjectPath) -> Result<Done> {
+    fn record_with_prefab(
+        &mut self,
+        label: &str,
+        edited: Edited,
+        prefab: &Prefab,
+        path: ProjectPath,
+    ) -> Result<Done> {
         let mut warnings = Vec::new();
         let changes = prefab.to_bytes(self.context()).map_err(Into::into).and_then(|bytes| {
             let old = self.folder.read_if_there(&path)?;
-            let backup = old.and_then(|old| self.keep_what_saving_drops(&path, &old, &mut warnings));
+            let backup =
+                old.and_then(|old| self.keep_what_saving_drops(&path, &old, &mut warnings));
             Ok(backup.into_iter().chain([FileChange::Write(path.clone(), Some(bytes))]).collect())
         });
         let changes = match changes {
@@ -154,7 +183,8 @@ impl Editor {
         // An open prefab is checked against the library, which must have the new one by then.
         let before = self.prefabs.clone();
         prefab.id().into_iter().for_each(|guid| _ = self.prefabs.insert(guid, prefab.clone()));
-        let mut done = self.record(label, edited, changes, None).inspect_err(|_| self.prefabs = before)?;
+        let mut done =
+            self.record(label, edited, changes, None).inspect_err(|_| self.prefabs = before)?;
         self.show_all();
         done.warnings.append(&mut warnings);
         Ok(Done { path: Some(path.to_string()), ..done })

@@ -26,7 +26,12 @@ impl Editor {
         }
     }
 
-    pub(super) fn edit(&mut self, label: &str, edits: &[Edit], gesture: Option<u64>) -> Result<Done> {
+    pub(super) fn edit(
+        &mut self,
+        label: &str,
+        edits: &[Edit],
+        gesture: Option<u64>,
+    ) -> Result<Done> {
         let edited = self.try_edit(edits)?;
         self.record(label, edited, Vec::new(), gesture)
     }
@@ -77,7 +82,12 @@ impl Editor {
         Ok(self.record_files(label, self.folder.change(changes)?, gesture))
     }
 
-    pub(super) fn record_files(&mut self, label: &str, files: Reversal, gesture: Option<u64>) -> Done {
+    pub(super) fn record_files(
+        &mut self,
+        label: &str,
+        files: Reversal,
+        gesture: Option<u64>,
+    ) -> Done {
         let (paths, selection) = (files.paths(), self.document.selection.clone());
         let entry = Entry::new(label, Step::Edit(Undo::default()), files, selection);
         self.document.history.push(entry, gesture);
@@ -132,7 +142,8 @@ impl Editor {
     }
 
     pub(super) fn show_all(&mut self) {
-        let shown = self.mirror.show(&self.document.content.scene, self.stage.world_mut(), &self.prefabs);
+        let shown =
+            self.mirror.show(&self.document.content.scene, self.stage.world_mut(), &self.prefabs);
         shown.unwrap_or_else(|error| self.console.say(Level::Error, error));
         self.forget_lost_selection();
         self.stage.present();

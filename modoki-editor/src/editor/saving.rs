@@ -64,7 +64,8 @@ impl Editor {
     pub(super) fn check_new_scene_path(&self, path: &ProjectPath) -> Result<()> {
         if self.folder.in_assets(path).is_none() || self.folder.kind_of(path) != EntryKind::Scene {
             let example = self.folder.of_asset("scenes/level.scene.json");
-            let problem = format!("`{path}` would not be found as a scene; name it like `{example}`");
+            let problem =
+                format!("`{path}` would not be found as a scene; name it like `{example}`");
             return Err(Reason::Invalid.because(problem));
         }
         self.refuse_to_overwrite(path)
@@ -87,7 +88,10 @@ impl Editor {
         let document = self.waiting.get(at).unwrap_or(&self.document);
         let Some(path) = elsewhere.clone().or(document.path.clone()) else { return Ok(None) };
         let is_migrated = document.content.scene.format() != SceneFormat::Native(FORMAT_VERSION);
-        if elsewhere.is_none() && !document.is_unsaved() && (!is_migrated || at < self.waiting.len()) {
+        if elsewhere.is_none()
+            && !document.is_unsaved()
+            && (!is_migrated || at < self.waiting.len())
+        {
             return Ok(None);
         }
         let is_copy = elsewhere.is_some() && document.path.is_some();
@@ -101,9 +105,9 @@ impl Editor {
         let backup = match self.folder.read_if_there(&path)? {
             None => None,
             Some(old) if old == document.base => self.keep_what_saving_drops(&path, &old, warnings),
-            Some(old) if matches!(&document.outside, Outside::Broken(it) if *it == old) => {
-                Some(self.keep_in_trash(&path, &old, "an outside change that does not load", warnings))
-            }
+            Some(old) if matches!(&document.outside, Outside::Broken(it) if *it == old) => Some(
+                self.keep_in_trash(&path, &old, "an outside change that does not load", warnings),
+            ),
             Some(_) => {
                 let remedy = match at < self.waiting.len() {
                     true => "close the prefab to merge them",
@@ -114,7 +118,8 @@ impl Editor {
             }
         };
         let write = FileChange::Write(path.clone(), Some(bytes.clone()));
-        let is_written = !self.folder.change(backup.into_iter().chain([write]).collect())?.is_empty();
+        let is_written =
+            !self.folder.change(backup.into_iter().chain([write]).collect())?.is_empty();
 
         let document: &mut Document = self.waiting.get_mut(at).unwrap_or(&mut self.document);
         (document.content, document.guid, document.base) = (content, guid, bytes);

@@ -31,8 +31,10 @@ impl Editor {
     pub fn tops(&self, entities: &[Guid]) -> Vec<Guid> {
         let world = self.world();
         let all: BTreeSet<Guid> = entities.iter().copied().collect();
-        let is_top = |entity: &Entity| !world.ancestors(*entity).any(|it| all.contains(&guid_of(world, it)));
-        let mut tops: Vec<_> = all.iter().filter_map(|&it| entity_of(world, it)).filter(is_top).collect();
+        let is_top =
+            |entity: &Entity| !world.ancestors(*entity).any(|it| all.contains(&guid_of(world, it)));
+        let mut tops: Vec<_> =
+            all.iter().filter_map(|&it| entity_of(world, it)).filter(is_top).collect();
         tops.sort_by_cached_key(|&entity| {
             let line = std::iter::once(entity).chain(world.ancestors(entity));
             let mut places: Vec<_> = line.map(|it| world.sibling_order(it)).collect();
@@ -49,7 +51,10 @@ impl Editor {
         let asset = asset.map(|path| self.folder.resolve(path)).transpose()?;
         if let Some(path) = &asset {
             let is_listed = self.folder.in_assets(path).and_then(|it| self.manifest().at(it));
-            if is_listed.is_none() && !self.folder.exists(path) && path.as_str() != EmbeddedProject::CONFIG {
+            if is_listed.is_none()
+                && !self.folder.exists(path)
+                && path.as_str() != EmbeddedProject::CONFIG
+            {
                 return Err(Reason::NotFound.because(format!("there is no file `{path}`")));
             }
         }
@@ -81,7 +86,8 @@ impl Editor {
             false => entities.into_iter().filter_map(|guid| entity_of(world, guid)).collect(),
         };
         let all = || entities.iter().flat_map(|&entity| world.hierarchy().subtree(entity));
-        let (flat, solid) = (bounds::on_screen(world, all()), bounds::in_space(world, entities.iter().copied()));
+        let (flat, solid) =
+            (bounds::on_screen(world, all()), bounds::in_space(world, entities.iter().copied()));
         let place = bounds::of_positions(world, entities.iter().copied());
         let viewport = self.shown().viewport();
         match (flat, solid, self.view.mode) {

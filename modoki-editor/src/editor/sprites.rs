@@ -15,7 +15,8 @@ impl Editor {
     pub(super) fn slice_sheet(&mut self, typed: &str, columns: u32, rows: u32) -> Result<Done> {
         let (path, meta) = (self.folder.resolve_asset(typed)?, self.read_meta(typed)?);
         let texture = Texture::decode(&self.folder.read(&path)?);
-        let texture = texture.map_err(|error| Reason::Invalid.because(format!("`{path}`: {error}")))?;
+        let texture =
+            texture.map_err(|error| Reason::Invalid.because(format!("`{path}`: {error}")))?;
         let (width, height) = (texture.width(), texture.height());
         let fits = (1..=width).contains(&columns) && (1..=height).contains(&rows);
         if !fits || u64::from(columns) * u64::from(rows) > MOST_SPRITES {
@@ -29,10 +30,12 @@ impl Editor {
         let mut sprites = Vec::new();
         for cell in 0..columns * rows {
             let (x, y) = (cell % columns * cell_width, cell / columns * cell_height);
-            let rect = Record::from_iter([("x", x), ("y", y), ("w", cell_width), ("h", cell_height)]);
+            let rect =
+                Record::from_iter([("x", x), ("y", y), ("w", cell_width), ("h", cell_height)]);
             let (name, rect) = (format!("{}_{cell}", path.stem_and_ending().0), Value::from(rect));
             let same_cell = old.iter().position(|it| it.get("rect") == Some(&rect));
-            let same_name = || old.iter().position(|it| it.get("name").and_then(Value::as_str) == Some(&name));
+            let same_name =
+                || old.iter().position(|it| it.get("name").and_then(Value::as_str) == Some(&name));
             let mut sprite = match same_cell.or_else(same_name).map(|at| old.remove(at)) {
                 Some(Value::Record(sprite)) => sprite,
                 _ => Record::from_iter([("guid", random_guid()?.to_string()), ("name", name)]),
@@ -51,11 +54,19 @@ impl Editor {
         Ok(done)
     }
 
-    pub(super) fn make_flipbook(&mut self, path: &str, clip: String, frames: &[Guid], fps: Option<f64>) -> Result<Done> {
+    pub(super) fn make_flipbook(
+        &mut self,
+        path: &str,
+        clip: String,
+        frames: &[Guid],
+        fps: Option<f64>,
+    ) -> Result<Done> {
         let path = self.folder.resolve_asset(path)?;
         let fps = fps.unwrap_or(12.0);
         if self.folder.kind_of(&path) != EntryKind::SpriteAnim {
-            return Err(Reason::Invalid.because(format!("`{path}` must end with `.spriteanim.json`")));
+            return Err(
+                Reason::Invalid.because(format!("`{path}` must end with `.spriteanim.json`"))
+            );
         } else if frames.is_empty() || clip.is_empty() || !(fps.is_finite() && fps > 0.0) {
             return Err(Reason::Invalid.because("a clip needs a name, a frame, and `fps` above 0"));
         }
@@ -67,7 +78,10 @@ impl Editor {
         let mut flipbook = self.read_object(&path)?.unwrap_or(fresh);
         let frames = Value::List(frames.into_iter().map(Value::from).collect());
         let fields = Record::from_iter([("frames", frames), ("fps", fps.into())]);
-        json::merge(&mut flipbook, &Record::from_iter([("clips", Record::from_iter([(clip, fields)]))]));
+        json::merge(
+            &mut flipbook,
+            &Record::from_iter([("clips", Record::from_iter([(clip, fields)]))]),
+        );
         self.write_object(&format!("Change {}", path.name()), &path, &flipbook, None)
     }
 }

@@ -81,7 +81,8 @@ impl Action {
 
     pub(crate) fn shortcut(self, context: &Context) -> String {
         let own = SHORTCUTS.iter().find(|(action, ..)| *action == self);
-        own.map(|&(_, held, key)| context.format_shortcut(&KeyboardShortcut::new(held, key))).unwrap_or_default()
+        own.map(|&(_, held, key)| context.format_shortcut(&KeyboardShortcut::new(held, key)))
+            .unwrap_or_default()
     }
 
     /// Does what the keys that no panel has taken stand for.
@@ -91,8 +92,14 @@ impl Action {
         // A drag that is under way would write over what these do.
         let is_dragging = context.dragged_id().is_some();
         for &(action, held, key) in SHORTCUTS {
-            let is_global = matches!(action, Self::Play | Self::Pause | Self::Step | Self::Quit | Self::Save | Self::SaveAs);
-            if (has_keys || is_global) && context.input_mut(|input| input.consume_key(held, key)) && !is_dragging {
+            let is_global = matches!(
+                action,
+                Self::Play | Self::Pause | Self::Step | Self::Quit | Self::Save | Self::SaveAs
+            );
+            if (has_keys || is_global)
+                && context.input_mut(|input| input.consume_key(held, key))
+                && !is_dragging
+            {
                 // What is being typed counts first, so its field gets a frame to notice.
                 context.memory_mut(|memory| memory.stop_text_input());
                 desk.shared.deferred.push(action);
@@ -114,7 +121,9 @@ impl Action {
 
     pub(crate) fn label(self, desk: &Desk<'_>) -> String {
         let ([undo, redo], state) = (desk.editor.undo_labels(), desk.editor.play_state());
-        let with = |verb: &str, what: Option<&str>| what.map_or(verb.to_owned(), |it| format!("{verb}: {it}"));
+        let with = |verb: &str, what: Option<&str>| {
+            what.map_or(verb.to_owned(), |it| format!("{verb}: {it}"))
+        };
         match self {
             Self::Undo => return with("Undo", undo),
             Self::Redo => return with("Redo", redo),
@@ -151,10 +160,14 @@ impl Action {
         match self {
             Self::Undo => editor.undo_labels()[0].is_some(),
             Self::Redo => editor.undo_labels()[1].is_some(),
-            Self::Cut | Self::Copy | Self::Duplicate | Self::Delete => is_stopped && !selection.is_empty(),
+            Self::Cut | Self::Copy | Self::Duplicate | Self::Delete => {
+                is_stopped && !selection.is_empty()
+            }
             Self::Paste => is_stopped && desk.shared.copied.is_some(),
             Self::Rename => !selection.is_empty(),
-            Self::MakePrefab => is_stopped && matches!(selection, [one] if editor.origin(*one) == Origin::Entry),
+            Self::MakePrefab => {
+                is_stopped && matches!(selection, [one] if editor.origin(*one) == Origin::Entry)
+            }
             Self::Pause => !is_stopped,
             Self::Play | Self::Step => editor.prefab_root().is_none(),
             _ => true,
@@ -171,10 +184,13 @@ impl Action {
             Self::NewScene => new_scene(ViewMode::Space),
             Self::NewScene2D => new_scene(ViewMode::Plane),
             Self::Save if !desk.editor.needs_path() => Command::SaveAll { path: None },
-            Self::Save | Self::SaveAs => return desk.shared.dialog = Some(Dialog::save_as(desk.editor, None)),
+            Self::Save | Self::SaveAs => {
+                return desk.shared.dialog = Some(Dialog::save_as(desk.editor, None));
+            }
             Self::OpenScene => return desk.shared.dialog = Some(Dialog::Scenes(String::new())),
             Self::NewProject | Self::OpenProject => {
-                let dialog = ProjectDialog::new(desk.editor.root().parent(), self == Self::NewProject);
+                let dialog =
+                    ProjectDialog::new(desk.editor.root().parent(), self == Self::NewProject);
                 return desk.shared.dialog = Some(Dialog::Projects(dialog));
             }
             Self::Settings => {
@@ -185,7 +201,11 @@ impl Action {
             Self::Undo => Command::Undo,
             Self::Redo => Command::Redo,
             Self::Cut | Self::Copy => {
-                let Some(text) = desk.run(Command::CopyEntities { guids: None }).and_then(|it| it.text) else { return };
+                let Some(text) =
+                    desk.run(Command::CopyEntities { guids: None }).and_then(|it| it.text)
+                else {
+                    return;
+                };
                 context.copy_text(desk.shared.copied.insert(text).clone());
                 if self == Self::Copy {
                     return;
@@ -196,7 +216,10 @@ impl Action {
                 let world = desk.editor.world();
                 let beside = last.and_then(|guid| world.parent(entity_of(world, guid)?));
                 let parent_guid = beside.map(|parent| Which::Guid(guid_of(world, parent)));
-                Command::PasteEntities { text: desk.shared.copied.clone().unwrap_or_default(), parent_guid }
+                Command::PasteEntities {
+                    text: desk.shared.copied.clone().unwrap_or_default(),
+                    parent_guid,
+                }
             }
             Self::Duplicate => Command::DuplicateEntity { guid: None, guids: None },
             Self::Delete => Command::DeleteEntities { guids: None },
@@ -208,7 +231,9 @@ impl Action {
                 return desk.select(all);
             }
             Self::Focus => Command::FocusEntity { guid: None },
-            Self::MakePrefab => return last.into_iter().for_each(|guid| ask_for_prefab(desk, guid)),
+            Self::MakePrefab => {
+                return last.into_iter().for_each(|guid| ask_for_prefab(desk, guid));
+            }
             Self::Play if state == PlayState::Stopped => Command::Play { seed: None },
             Self::Play => Command::Stop,
             Self::Pause if state == PlayState::Paused => Command::Resume,
@@ -222,9 +247,12 @@ impl Action {
 fn ask_for_prefab(desk: &mut Desk<'_>, guid: modoki::ecs::Guid) {
     let world = desk.editor.world();
     let name = entity_of(world, guid).and_then(|entity| world.name(entity)).unwrap_or("Prefab");
-    let (name, assets) = (name.replace(['/', '\\', ':', '.'], " "), desk.editor.assets_folder().to_owned());
-    desk.prompt("Make a prefab", format!("prefabs/{}", name.trim()), move |typed| Command::CreatePrefab {
-        guid: guid.into(),
-        path: format!("{assets}/{}.prefab.json", typed.trim_end_matches(".prefab.json")),
+    let (name, assets) =
+        (name.replace(['/', '\\', ':', '.'], " "), desk.editor.assets_folder().to_owned());
+    desk.prompt("Make a prefab", format!("prefabs/{}", name.trim()), move |typed| {
+        Command::CreatePrefab {
+            guid: guid.into(),
+            path: format!("{assets}/{}.prefab.json", typed.trim_end_matches(".prefab.json")),
+        }
     });
 }

@@ -61,11 +61,13 @@ fn placement(editor: &Editor, template: &Template, mode: ViewMode) -> Option<Rec
         ViewMode::Space => (DVec3::from(editor.view.orbit.target) * 2.0).round() / 2.0,
         ViewMode::Plane => {
             let viewport = editor.shown().viewport();
-            let middle = DVec2::new(viewport.width, viewport.height) / 2.0 + DVec2::from(editor.view.plane.offset);
+            let middle = DVec2::new(viewport.width, viewport.height) / 2.0
+                + DVec2::from(editor.view.plane.offset);
             editor.world().resource::<Views2D>()?.window().to_world(middle).round().extend(0.0)
         }
     };
     let moved = ["x", "y", "z"].into_iter().zip(centre.to_array());
-    let fields = moved.map(|(axis, by)| (axis, own.get(axis).and_then(Value::as_f64).unwrap_or(0.0) + by));
+    let fields =
+        moved.map(|(axis, by)| (axis, own.get(axis).and_then(Value::as_f64).unwrap_or(0.0) + by));
     Some(Record::from_iter([("Transform", fields.collect::<Record>())]))
 }

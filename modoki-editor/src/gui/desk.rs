@@ -84,7 +84,11 @@ pub(crate) enum Cue {
 pub(crate) enum Dragged {
     Entities(Vec<Guid>),
     /// The `path` is relative to the project.
-    Asset { path: String, guid: Guid, kind: EntryKind },
+    Asset {
+        path: String,
+        guid: Guid,
+        kind: EntryKind,
+    },
     Folder(String),
 }
 
@@ -162,14 +166,17 @@ impl Desk<'_> {
 
     /// Takes the first cue that `pick` makes something of.
     pub(crate) fn take_cue<T>(&mut self, pick: impl Fn(&Cue) -> Option<T>) -> Option<T> {
-        let (at, picked) = self.shared.cues.iter().enumerate().find_map(|(at, it)| Some((at, pick(it)?)))?;
+        let (at, picked) =
+            self.shared.cues.iter().enumerate().find_map(|(at, it)| Some((at, pick(it)?)))?;
         self.shared.cues.remove(at);
         Some(picked)
     }
 
     pub(crate) fn report(&mut self, outcome: Result<Done, Refusal>) -> Option<Done> {
         match &outcome {
-            Ok(done) => done.warnings.first().into_iter().for_each(|it| self.toast(Level::Warn, it)),
+            Ok(done) => {
+                done.warnings.first().into_iter().for_each(|it| self.toast(Level::Warn, it))
+            }
             Err(refusal) => {
                 self.editor.console.say(Level::Error, refusal);
                 self.toast(Level::Error, refusal);

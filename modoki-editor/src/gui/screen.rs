@@ -25,7 +25,12 @@ impl Screen {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let renderer = Renderer::new(gpu.device(), TARGET_FORMAT, options);
-        Self { gpu: gpu.clone(), renderer, compositor: Compositor::new(gpu), no_world: World::new() }
+        Self {
+            gpu: gpu.clone(),
+            renderer,
+            compositor: Compositor::new(gpu),
+            no_world: World::new(),
+        }
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
@@ -43,7 +48,9 @@ impl Screen {
             self.renderer.free_texture(&stale);
         }
         let filter = wgpu::FilterMode::Linear;
-        let register = || (view.clone(), self.renderer.register_native_texture(self.gpu.device(), view, filter));
+        let register = || {
+            (view.clone(), self.renderer.register_native_texture(self.gpu.device(), view, filter))
+        };
         Some(picture.shown.get_or_insert_with(register).1)
     }
 
@@ -84,7 +91,13 @@ impl Layer for Panels<'_> {
             pixels_per_point: frame.scale_factor as f32,
         };
         let (device, queue) = (frame.gpu.device(), frame.gpu.queue());
-        queue.submit(self.renderer.update_buffers(device, queue, frame.encoder, self.primitives, &screen));
+        queue.submit(self.renderer.update_buffers(
+            device,
+            queue,
+            frame.encoder,
+            self.primitives,
+            &screen,
+        ));
         self.renderer.render(&mut frame.begin_pass("panels"), self.primitives, &screen);
         Ok(())
     }

@@ -52,7 +52,12 @@ pub(crate) fn install(context: &Context) {
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
-        for (text, size) in [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.0), (TextStyle::Heading, 17.0)] {
+        for (text, size) in [
+            (TextStyle::Body, 13.5),
+            (TextStyle::Button, 13.5),
+            (TextStyle::Small, 11.0),
+            (TextStyle::Heading, 17.0),
+        ] {
             style.text_styles.insert(text, FontId::new(size, FontFamily::Proportional));
         }
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));
@@ -92,7 +97,8 @@ pub(crate) fn dock_style(style: &egui::Style) -> egui_dock::Style {
     (dock.separator.width, dock.separator.extra) = (3.0, 90.0);
     (dock.separator.color_idle, dock.separator.color_hovered) = (BACKDROP, SELECTED);
     dock.separator.color_dragged = ACCENT;
-    (dock.tab_bar.bg_fill, dock.tab_bar.hline_color, dock.tab_bar.height) = (BACKDROP, BACKDROP, 26.0);
+    (dock.tab_bar.bg_fill, dock.tab_bar.hline_color, dock.tab_bar.height) =
+        (BACKDROP, BACKDROP, 26.0);
     dock.tab_bar.corner_radius = CornerRadius::ZERO;
     let tab = &mut dock.tab;
     (tab.tab_body.bg_fill, tab.tab_body.stroke) = (PANEL, Stroke::NONE);

@@ -1,6 +1,9 @@
 //! Small parts that several panels have.
 
-use egui::{Align, Button, Frame, InnerResponse, Layout, Margin, Response, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Align, Button, Frame, InnerResponse, Layout, Margin, Response, Role, TextEdit, Ui, WidgetInfo,
+    vec2,
+};
 use lucide_icons::Icon;
 
 use super::theme;
@@ -25,17 +28,19 @@ pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
 
 /// An [`icon_button`] that is lit while `is_on`.
 pub(crate) fn icon_toggle(ui: &mut Ui, icon: Icon, label: &str, is_on: bool) -> Response {
-    let button = Button::selectable(is_on, icon.unicode().to_string()).min_size(vec2(26.0, theme::ROW));
+    let button =
+        Button::selectable(is_on, icon.unicode().to_string()).min_size(vec2(26.0, theme::ROW));
     let response = ui.add(button).on_hover_text(label).on_disabled_hover_text(label);
-    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), is_on, label));
+    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), is_on, label));
     response
 }
 
 /// A field as wide as what is left of the row, up to `widest`. Escape empties it.
 pub(crate) fn search(ui: &mut Ui, text: &mut String, hint: &str, widest: f32) -> Response {
     let width = ui.available_width().min(widest);
-    let response = ui.add_sized([width, theme::ROW - 2.0], TextEdit::singleline(text).hint_text(hint));
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::TextInput, true, hint));
+    let response =
+        ui.add_sized([width, theme::ROW - 2.0], TextEdit::singleline(text).hint_text(hint));
+    response.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, hint));
     if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
         text.clear();
     }

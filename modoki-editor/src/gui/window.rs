@@ -93,8 +93,12 @@ impl EditorWindow<'_> {
         let room = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor()));
         let [width, height] = self.shell.preferences.window_size.unwrap_or([1600.0, 900.0]);
         let fit = |side: f64, room: Option<f64>| side.min(room.unwrap_or(4096.0)).max(480.0);
-        let size = LogicalSize::new(fit(width, room.map(|it| it.width)), fit(height, room.map(|it| it.height)));
-        let window = events.create_window(Window::default_attributes().with_title("Modoki").with_inner_size(size));
+        let size = LogicalSize::new(
+            fit(width, room.map(|it| it.width)),
+            fit(height, room.map(|it| it.height)),
+        );
+        let window = events
+            .create_window(Window::default_attributes().with_title("Modoki").with_inner_size(size));
         let window = window.map_err(|error| modoki::Error::Window(error.to_string()))?;
         self.attach(window.into()).map_err(|error| Reason::Failed.because(error))
     }
@@ -104,11 +108,16 @@ impl EditorWindow<'_> {
         let surface = WindowSurface::new(Arc::clone(&window), (size.width, size.height))?;
         let (context, gpu) = (egui::Context::default(), surface.gpu());
         theme::install(&context);
-        context.set_zoom_factor(self.shell.preferences.zoom.filter(|it| (0.5..=3.0).contains(it)).unwrap_or(1.0));
-        let (scale, largest) = (Some(window.scale_factor() as f32), Some(gpu.max_texture_size() as usize));
-        let egui = egui_winit::State::new(context, ViewportId::ROOT, &*window, scale, None, largest);
+        context.set_zoom_factor(
+            self.shell.preferences.zoom.filter(|it| (0.5..=3.0).contains(it)).unwrap_or(1.0),
+        );
+        let (scale, largest) =
+            (Some(window.scale_factor() as f32), Some(gpu.max_texture_size() as usize));
+        let egui =
+            egui_winit::State::new(context, ViewportId::ROOT, &*window, scale, None, largest);
         self.host.iter_mut().for_each(|host| host.router.draw_on(gpu));
-        self.open = Some(Open { screen: Screen::new(gpu), window, surface, egui, title: String::new() });
+        self.open =
+            Some(Open { screen: Screen::new(gpu), window, surface, egui, title: String::new() });
         Ok(())
     }
 
@@ -118,7 +127,9 @@ impl EditorWindow<'_> {
         self.last_frame = Instant::now();
         let mut is_cancelled = false;
         let mut output = context.run_ui(open.egui.take_egui_input(&open.window), |ui| match host {
-            Some(host) => shell.frame(ui, &mut host.editor, Some(&mut open.screen), host.building.as_deref()),
+            Some(host) => {
+                shell.frame(ui, &mut host.editor, Some(&mut open.screen), host.building.as_deref())
+            }
             None => is_cancelled = launch(ui, launcher, shell),
         });
         let wait = output.viewport_output.get(&ViewportId::ROOT).map(|it| it.repaint_delay);
@@ -131,7 +142,11 @@ impl EditorWindow<'_> {
         }
         let title = host.as_ref().map_or("Modoki".to_owned(), |host| {
             let (editor, mark) = (&host.editor, if host.editor.is_unsaved() { "*" } else { "" });
-            format!("{}{mark} - {} - Modoki", editor.titles().last().unwrap_or_default(), editor.name())
+            format!(
+                "{}{mark} - {} - Modoki",
+                editor.titles().last().unwrap_or_default(),
+                editor.name()
+            )
         });
         if open.title != title {
             open.window.set_title(&title);
@@ -145,13 +160,20 @@ impl EditorWindow<'_> {
 
         let primitives = context.tessellate(output.shapes, output.pixels_per_point);
         open.surface.resize((size.width, size.height));
-        open.screen.draw(&primitives, &mut output.textures_delta, open.surface.size(), output.pixels_per_point)?;
+        open.screen.draw(
+            &primitives,
+            &mut output.textures_delta,
+            open.surface.size(),
+            output.pixels_per_point,
+        )?;
         open.screen.compositor.present(&mut open.surface)
     }
 
     /// A lost device takes the panels' pictures with it. The editor itself is kept.
     fn recover(&mut self, fault: GpuError) -> Result<()> {
-        let Some(Open { window, surface, .. }) = self.open.take_if(|_| matches!(fault, GpuError::DeviceLost(_))) else {
+        let Some(Open { window, surface, .. }) =
+            self.open.take_if(|_| matches!(fault, GpuError::DeviceLost(_)))
+        else {
             self.host.iter_mut().for_each(|host| host.editor.console.say(Level::Error, &fault));
             self.seen = self.news();
             return Ok(());
@@ -166,7 +188,9 @@ impl EditorWindow<'_> {
 
     /// It differs whenever the editor has something new to show.
     fn news(&self) -> ([u64; 3], Option<String>) {
-        let Some(Host { editor, building, .. }) = self.host.as_deref() else { return Default::default() };
+        let Some(Host { editor, building, .. }) = self.host.as_deref() else {
+            return Default::default();
+        };
         let assets = editor.world().resource().map_or(0, Assets::revision);
         let last_line = editor.console.lines().back().map_or(0, |line| line.sequence);
         ([editor.revision(), assets, last_line], building.clone())
@@ -186,7 +210,9 @@ impl EditorWindow<'_> {
         };
         let context = open.egui.egui_ctx();
         let is_in_use = self.last_input.elapsed() < LULL
-            || context.input(|input| input.pointer.any_down() || input.focused && self.shell.shared.dialog.is_some());
+            || context.input(|input| {
+                input.pointer.any_down() || input.focused && self.shell.shared.dialog.is_some()
+            });
         host.is_over() || host.successor().is_some() && !is_in_use
     }
 
@@ -220,12 +246,15 @@ impl EditorWindow<'_> {
 /// The window of an editor that has no project yet. Says whether the author has given up.
 fn launch(ui: &mut Ui, dialog: &mut ProjectDialog, shell: &mut Shell) -> bool {
     ui.painter().rect_filled(ui.max_rect(), 0.0, theme::BACKDROP);
-    let area = Area::new(Id::new("launcher")).kind(UiKind::Modal).anchor(Align2::CENTER_CENTER, [0.0; 2]);
+    let area = Area::new(Id::unique("launcher"))
+        .kind(UiKind::Modal)
+        .anchor(Align2::CENTER_CENTER, [0.0; 2]);
     let shown = area.show(ui.ctx(), |ui| {
         Frame::window(ui.style()).show(ui, |ui| {
             ui.set_width(520.0);
             ui.spacing_mut().item_spacing.y = 8.0;
-            shell.shared.next_project = dialog.show(ui, &shell.preferences).or(shell.shared.next_project.take());
+            shell.shared.next_project =
+                dialog.show(ui, &shell.preferences).or(shell.shared.next_project.take());
         });
     });
     shown.response.should_close()
@@ -245,14 +274,18 @@ impl ApplicationHandler for EditorWindow<'_> {
             self.input.translate(&event, points.into(), &mut |it| shared.player_input.push(it));
         }
         let is_key = matches!(event, WindowEvent::KeyboardInput { .. });
-        if is_key || matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. }) {
+        if is_key
+            || matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. })
+        {
             self.last_input = Instant::now();
         }
         if open.egui.on_window_event(&open.window, &event).repaint {
             self.due = Some(self.last_frame);
         }
         match event {
-            WindowEvent::CloseRequested if self.host.is_some() => shared.deferred.push(Action::Quit),
+            WindowEvent::CloseRequested if self.host.is_some() => {
+                shared.deferred.push(Action::Quit)
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             // Some systems send nothing else while the window is being dragged to a new size.
             WindowEvent::RedrawRequested => self.about_to_wait(events),

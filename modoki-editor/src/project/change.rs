@@ -46,9 +46,16 @@ impl Folder {
     }
 
     /// For files that other code has written, given what each held before.
-    pub(crate) fn way_back_to(&self, before: Vec<(ProjectPath, Option<Vec<u8>>)>) -> Result<Reversal> {
-        let above = before.iter().filter(|(_, old)| old.is_none()).flat_map(|(path, _)| path.parent().and_above());
-        let folders: BTreeSet<_> = above.filter(|it| self.in_assets(it).is_some_and(|it| !it.is_empty())).collect();
+    pub(crate) fn way_back_to(
+        &self,
+        before: Vec<(ProjectPath, Option<Vec<u8>>)>,
+    ) -> Result<Reversal> {
+        let above = before
+            .iter()
+            .filter(|(_, old)| old.is_none())
+            .flat_map(|(path, _)| path.parent().and_above());
+        let folders: BTreeSet<_> =
+            above.filter(|it| self.in_assets(it).is_some_and(|it| !it.is_empty())).collect();
         let changes = folders.into_iter().map(FileChange::RemoveFolder).collect();
         let mut reversal = Reversal { changes, left: Vec::new() };
         for (path, old) in before {
@@ -90,8 +97,8 @@ impl Folder {
             FileChange::Move(from, to) => {
                 // Some systems take two names that differ only in case for one.
                 let real = |path| self.locate(path).canonicalize().ok();
-                let is_recased = from.as_str().eq_ignore_ascii_case(to.as_str())
-                    && real(&from) == real(&to);
+                let is_recased =
+                    from.as_str().eq_ignore_ascii_case(to.as_str()) && real(&from) == real(&to);
                 if !self.exists(&from) {
                     return Err(Reason::NotFound.because(format!("there is no file `{from}`")));
                 } else if self.exists(&to) && !is_recased {
@@ -104,7 +111,8 @@ impl Folder {
                 back.changes.push(FileChange::Move(to, from));
             }
             FileChange::MakeFolder(path) => {
-                let missing: Vec<_> = path.and_above().take_while(|it| !self.locate(it).is_dir()).collect();
+                let missing: Vec<_> =
+                    path.and_above().take_while(|it| !self.locate(it).is_dir()).collect();
                 for folder in missing.into_iter().rev() {
                     fs::create_dir(self.locate(&folder)).map_err(failed(&folder))?;
                     back.changes.push(FileChange::RemoveFolder(folder));

@@ -60,7 +60,8 @@ impl Folder {
         let real = present.and_then(|it| it.canonicalize().ok()).ok_or_else(outside)?;
         let inside = real.strip_prefix(&self.root).map_err(|_| outside())?;
         let real_steps = inside.iter().map(|step| step.as_encoded_bytes());
-        match real_steps.chain(steps.iter().map(|it| it.as_bytes())).any(|it| it.starts_with(b".")) {
+        match real_steps.chain(steps.iter().map(|it| it.as_bytes())).any(|it| it.starts_with(b"."))
+        {
             true => Err(forbidden("is hidden: a name in it starts with a dot")),
             false => Ok(path),
         }

@@ -13,17 +13,35 @@ fn scene_state_lists_filters_and_pages() {
     assert_eq!((&yard["parentId"], &well["parentId"]), (&json!(0), &yard["id"]));
     assert_eq!(well["traits"], json!(["EntityAttributes", "Transform", "Wishes"]));
 
-    let one = desk.get("scene-state", json!({ "name": "ELL", "full": "1", "world": "", "trait": "Transform" }));
+    let one = desk.get(
+        "scene-state",
+        json!({ "name": "ELL", "full": "1", "world": "", "trait": "Transform" }),
+    );
     let well = &one["entities"][0];
-    assert_eq!((&well["traits"]["Transform"]["sx"], &well["world"]["position"]), (&json!(1), &json!([10, 0, 3])));
-    for (condition, count) in [("Transform.x>=0", 4), ("Light.lightType = ambient", 1), ("EntityAttributes.name ~ CA", 1)] {
-        assert_eq!(desk.get("scene-state", json!({ "where": condition }))["entityCount"], count, "{condition}");
+    assert_eq!(
+        (&well["traits"]["Transform"]["sx"], &well["world"]["position"]),
+        (&json!(1), &json!([10, 0, 3]))
+    );
+    for (condition, count) in
+        [("Transform.x>=0", 4), ("Light.lightType = ambient", 1), ("EntityAttributes.name ~ CA", 1)]
+    {
+        assert_eq!(
+            desk.get("scene-state", json!({ "where": condition }))["entityCount"],
+            count,
+            "{condition}"
+        );
     }
     let ignored = desk.get("scene-state", json!({ "where": "Transfrom.x > 1" }));
-    assert!(ignored["entityCount"] == 6 && ignored["warnings"][0].as_str().unwrap().contains("Transform"));
+    assert!(
+        ignored["entityCount"] == 6
+            && ignored["warnings"][0].as_str().unwrap().contains("Transform")
+    );
 
     let page = desk.get("scene-state", json!({ "limit": "2", "offset": "2" }));
-    assert_eq!((&page["entities"][0]["name"], &page["truncated"], &page["totalCount"]), (&json!("Crate"), &json!(true), &json!(6)));
+    assert_eq!(
+        (&page["entities"][0]["name"], &page["truncated"], &page["totalCount"]),
+        (&json!("Crate"), &json!(true), &json!(6))
+    );
     assert_eq!(desk.ask(false, "scene-state", json!({ "limit": "many" })).status, 400);
 }
 
@@ -42,20 +60,38 @@ fn a_wrong_request_is_told_what_is_wrong() {
 fn the_schemas_know_the_games_own_code() {
     let mut desk = Desk::new();
     let speed = &desk.get("trait-schema", json!({}))["traits"]["Drift"]["fields"]["speed"];
-    assert_eq!(speed, &json!({ "type": "number", "default": 0, "description": "Units a tick.", "min": -10.0, "max": 10.0 }));
-    assert!(desk.get("game-introspect", json!({}))["actions"].as_array().unwrap().iter().any(|it| it["name"] == "clear"));
-    assert!(desk.get("validate-scene", json!({ "path": MAIN }))["warnings"][0].as_str().unwrap().contains("Wishes"));
+    assert_eq!(
+        speed,
+        &json!({ "type": "number", "default": 0, "description": "Units a tick.", "min": -10.0, "max": 10.0 })
+    );
+    assert!(
+        desk.get("game-introspect", json!({}))["actions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["name"] == "clear")
+    );
+    assert!(
+        desk.get("validate-scene", json!({ "path": MAIN }))["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("Wishes")
+    );
     assert_eq!(desk.get("console-logs", json!({ "level": "warn" }))["logs"][0]["entity"], guid(2));
 }
 
 #[test]
 fn a_picture_shows_an_entity_where_its_bounds_say_and_an_edit_at_once() {
     let mut desk = Desk::new();
-    let screen = desk.get("layout-bounds", json!({ "name": "Crate" }))["entities"][0]["screen"].take();
-    let middle = |at: &str, size: &str| (screen[at].as_f64().unwrap() + screen[size].as_f64().unwrap() / 2.0) as usize / 4;
+    let screen =
+        desk.get("layout-bounds", json!({ "name": "Crate" }))["entities"][0]["screen"].take();
+    let middle = |at: &str, size: &str| {
+        (screen[at].as_f64().unwrap() + screen[size].as_f64().unwrap() / 2.0) as usize / 4
+    };
     let pixel = |desk: &mut Desk, camera: &str, at: usize| {
         let reply = desk.get("render-scene", json!({ "width": 320, "camera": camera }));
-        let png = BASE64_STANDARD.decode(reply["dataUrl"].as_str().unwrap().split(',').nth(1).unwrap());
+        let png =
+            BASE64_STANDARD.decode(reply["dataUrl"].as_str().unwrap().split(',').nth(1).unwrap());
         Texture::decode(&png.unwrap()).unwrap().pixels()[at]
     };
     let (at, centre) = (middle("y", "h") * 320 + middle("x", "w"), 90 * 320 + 160);

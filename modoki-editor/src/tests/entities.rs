@@ -11,7 +11,11 @@ fn every_template_is_created_without_a_warning() {
         let made = desk.post("create-entity", json!({ "spec": { "kind": kind } }));
         assert_eq!(made["selection"]["guids"], json!([made["guid"]]));
     }
-    assert!(desk.tree().ends_with("Leaf") && desk.editor.console.lines().is_empty(), "{:?}", desk.editor.console);
+    assert!(
+        desk.tree().ends_with("Leaf") && desk.editor.console.lines().is_empty(),
+        "{:?}",
+        desk.editor.console
+    );
     desk.refused("create-entity", json!({ "spec": { "kind": "cub" } }), 400, "did you mean `cube`");
 }
 
@@ -36,9 +40,19 @@ fn a_mutation_is_whole_or_nothing_and_gives_the_new_guids() {
 fn a_scene_that_is_not_open_is_changed_in_its_file() {
     let (mut desk, path) = (Desk::new(), "assets/scenes/cave.scene.json");
     desk.post("create-asset", json!({ "type": "scene", "path": path }));
-    desk.post("scene-mutate", json!({ "path": path, "ops": [{ "op": "addEntity", "name": "Bat" }] }));
-    assert!(desk.read(path).contains("Bat") && desk.tree() == AT_FIRST && !desk.editor.is_unsaved());
-    desk.refused("scene-mutate", json!({ "path": "assets/scenes/none.json", "ops": [] }), 404, "no file");
+    desk.post(
+        "scene-mutate",
+        json!({ "path": path, "ops": [{ "op": "addEntity", "name": "Bat" }] }),
+    );
+    assert!(
+        desk.read(path).contains("Bat") && desk.tree() == AT_FIRST && !desk.editor.is_unsaved()
+    );
+    desk.refused(
+        "scene-mutate",
+        json!({ "path": "assets/scenes/none.json", "ops": [] }),
+        404,
+        "no file",
+    );
 }
 
 #[test]
@@ -46,7 +60,8 @@ fn a_drag_is_one_entry_and_can_be_cancelled() {
     let mut desk = Desk::new();
     let drag = |desk: &mut Desk, gesture| {
         for x in 1..=5 {
-            let ops = vec![Op::set("Crate", "Transform", [("x", x * gesture)].into_iter().collect())];
+            let ops =
+                vec![Op::set("Crate", "Transform", [("x", x * gesture)].into_iter().collect())];
             let command = Command::SceneMutate { path: None, ops, return_scene: false };
             desk.editor.run_in(gesture, command).unwrap();
         }
@@ -54,7 +69,10 @@ fn a_drag_is_one_entry_and_can_be_cancelled() {
     drag(&mut desk, 1);
     drag(&mut desk, 2);
     desk.editor.cancel(2).unwrap();
-    assert_eq!((desk.position("Crate"), desk.editor.undo_labels()), ([5.0, 0.0, 0.0], [Some("Change Transform"), None]));
+    assert_eq!(
+        (desk.position("Crate"), desk.editor.undo_labels()),
+        ([5.0, 0.0, 0.0], [Some("Change Transform"), None])
+    );
     desk.act("undo");
     assert_eq!((desk.position("Crate"), desk.editor.undo_labels()[0]), ([0.0; 3], None));
 }
@@ -69,9 +87,20 @@ fn entities_are_reordered_and_reparented_in_place() {
         desk.post("reparent-entity", json!({ "guid": "Light", "before": "Cart" }));
     }
     assert_eq!(desk.tree(), "Yard .Well Light Cart .Wheel Crate");
-    desk.post("reparent-entity", json!({ "guid": "Crate", "parentGuid": guid(1), "before": "Well" }));
-    assert_eq!((&*desk.tree(), desk.position("Crate")), ("Yard .Crate .Well Light Cart .Wheel", [-10.0, 0.0, 0.0]));
-    desk.refused("reparent-entity", json!({ "guid": "Yard", "parentGuid": "Well" }), 409, "its own ancestor");
+    desk.post(
+        "reparent-entity",
+        json!({ "guid": "Crate", "parentGuid": guid(1), "before": "Well" }),
+    );
+    assert_eq!(
+        (&*desk.tree(), desk.position("Crate")),
+        ("Yard .Crate .Well Light Cart .Wheel", [-10.0, 0.0, 0.0])
+    );
+    desk.refused(
+        "reparent-entity",
+        json!({ "guid": "Yard", "parentGuid": "Well" }),
+        409,
+        "its own ancestor",
+    );
 }
 
 #[test]

@@ -7,7 +7,8 @@ use super::*;
 const SHEET: &str = "assets/art/frog.png";
 
 fn with_sheet() -> (Desk, Json) {
-    let (mut desk, png) = (Desk::new(), Image::from_fn((64, 32), |_, _| [0, 255, 0, 255]).to_png().unwrap());
+    let (mut desk, png) =
+        (Desk::new(), Image::from_fn((64, 32), |_, _| [0, 255, 0, 255]).to_png().unwrap());
     let file = json!({ "srcPath": "frog.png", "content": BASE64_STANDARD.encode(png), "destFolder": "assets/art" });
     let guid = desk.post("import-file", file)["guid"].take();
     (desk, guid)
@@ -17,18 +18,37 @@ fn with_sheet() -> (Desk, Json) {
 fn no_path_leaves_the_project_or_reaches_a_hidden_file() {
     let (mut desk, elsewhere) = (Desk::new(), tempfile::tempdir().unwrap());
     fs::write(elsewhere.path().join("note"), "private").unwrap();
-    let mut paths = vec!["../note", "assets/../../note", "assets\\..\\..\\note", ".modoki/editor.json", "C:/note"];
+    let mut paths = vec![
+        "../note",
+        "assets/../../note",
+        "assets\\..\\..\\note",
+        ".modoki/editor.json",
+        "C:/note",
+    ];
     #[cfg(unix)]
     {
         use std::os::unix::fs::symlink;
         symlink(elsewhere.path(), desk.path("assets/out")).unwrap();
         symlink(elsewhere.path().join("absent"), desk.path("assets/dangling")).unwrap();
         symlink(desk.path(".modoki"), desk.path("assets/own")).unwrap();
-        paths.extend(["assets/out/note", "assets/out/new/deep", "assets/dangling", "assets/own/editor.lock"]);
+        paths.extend([
+            "assets/out/note",
+            "assets/out/new/deep",
+            "assets/dangling",
+            "assets/own/editor.lock",
+        ]);
     }
     let absolute = elsewhere.path().join("note");
     for path in paths.into_iter().chain(absolute.to_str()) {
-        for route in ["read-file", "exists", "read-meta", "validate-scene", "delete-asset", "load-scene", "save-all"] {
+        for route in [
+            "read-file",
+            "exists",
+            "read-meta",
+            "validate-scene",
+            "delete-asset",
+            "load-scene",
+            "save-all",
+        ] {
             desk.refused(route, json!({ "path": path }), 403, "");
         }
         desk.refused("write-file", json!({ "path": path, "content": "x" }), 403, "");
@@ -47,14 +67,25 @@ fn an_asset_moves_with_its_sidecar_and_keeps_its_guid_even_if_that_was_in_no_fil
     let bare = desk.editor.manifest().at("art/bare.png").unwrap().guid();
 
     desk.post("move-file", json!({ "from": "assets/art", "to": "assets/pictures/2d" }));
-    let moved = desk.post("move-file", json!({ "from": "assets/pictures/2d/frog.png", "to": "assets/toad.png" }));
+    let moved = desk.post(
+        "move-file",
+        json!({ "from": "assets/pictures/2d/frog.png", "to": "assets/toad.png" }),
+    );
     assert!(moved["guid"] == guid && desk.path("assets/toad.png.meta.json").exists());
     assert_eq!(desk.editor.manifest().get(bare).unwrap().path(), "pictures/2d/bare.png");
-    desk.refused("move-file", json!({ "from": "assets/toad.png", "to": "assets/pictures/2d/bare.png" }), 409, "there already");
+    desk.refused(
+        "move-file",
+        json!({ "from": "assets/toad.png", "to": "assets/pictures/2d/bare.png" }),
+        409,
+        "there already",
+    );
     desk.refused("move-file", json!({ "from": CART, "to": "assets/cart" }), 400, "keep its ending");
 
     let scene = desk.post("move-file", json!({ "from": MAIN, "to": "assets/first.scene.json" }));
-    assert_eq!((&scene["scenePath"], &scene["unsaved"]), (&json!("assets/first.scene.json"), &json!(false)));
+    assert_eq!(
+        (&scene["scenePath"], &scene["unsaved"]),
+        (&json!("assets/first.scene.json"), &json!(false))
+    );
 }
 
 #[test]
@@ -62,7 +93,10 @@ fn deleting_goes_to_the_trash_names_the_users_and_is_undone() {
     let mut desk = Desk::new();
     assert_eq!(desk.get("asset-users", json!({ "path": CART }))["users"], json!([MAIN]));
     let done = desk.post("delete-asset", json!({ "path": CART }));
-    assert!(desk.read(done["path"].as_str().unwrap()).contains("Wheel") && !desk.tree().contains("Wheel"));
+    assert!(
+        desk.read(done["path"].as_str().unwrap()).contains("Wheel")
+            && !desk.tree().contains("Wheel")
+    );
     assert!(done["warnings"][0].as_str().unwrap().contains(MAIN));
     desk.act("undo");
     assert!(desk.tree().contains("Wheel") && desk.path(CART).exists());
@@ -87,15 +121,29 @@ fn a_sheet_is_sliced_into_a_flipbook_and_its_copy_shares_no_guid() {
         desk.get("read-meta", json!({ "path": SHEET }))["sprites"].take()
     };
     let (two, four) = (slice(2), slice(4));
-    assert_eq!((&four[1]["guid"], &four[3]["rect"]), (&two[1]["guid"], &json!({ "x": 48, "y": 0, "w": 16, "h": 32 })));
-    desk.refused("slice-sheet", json!({ "path": SHEET, "columns": 0, "rows": 1 }), 400, "cannot be cut");
+    assert_eq!(
+        (&four[1]["guid"], &four[3]["rect"]),
+        (&two[1]["guid"], &json!({ "x": 48, "y": 0, "w": 16, "h": 32 }))
+    );
+    desk.refused(
+        "slice-sheet",
+        json!({ "path": SHEET, "columns": 0, "rows": 1 }),
+        400,
+        "cannot be cut",
+    );
 
     assert_eq!(desk.get("unused-assets", json!({}))["assets"][0]["path"], SHEET);
     let book = "assets/art/frog.spriteanim.json";
-    desk.post("make-flipbook", json!({ "path": book, "clip": "hop", "frames": [four[0]["guid"], four[2]["guid"]] }));
+    desk.post(
+        "make-flipbook",
+        json!({ "path": book, "clip": "hop", "frames": [four[0]["guid"], four[2]["guid"]] }),
+    );
     assert_eq!(desk.get("asset-users", json!({ "path": SHEET }))["users"], json!([book]));
 
-    assert_eq!(desk.post("duplicate-asset", json!({ "from": SHEET }))["path"], "assets/art/frog 2.png");
+    assert_eq!(
+        desk.post("duplicate-asset", json!({ "from": SHEET }))["path"],
+        "assets/art/frog 2.png"
+    );
     desk.post("duplicate-asset", json!({ "from": CART }));
     assert_eq!(desk.get("scan-assets", json!({ "type": "sprite" }))["count"], 10);
     assert_eq!(desk.editor.manifest().warnings(), [""; 0]);
@@ -106,13 +154,19 @@ fn a_file_that_was_copied_with_its_guid_gets_one_of_its_own() {
     let mut desk = Desk::new();
     fs::copy(desk.path(CART), desk.path("assets/a.prefab.json")).unwrap();
     assert_eq!(desk.act("rescan-assets")["changed"], 1);
-    assert!(desk.read(CART).contains(&guid(200)) && !desk.read("assets/a.prefab.json").contains(&guid(200)));
+    assert!(
+        desk.read(CART).contains(&guid(200))
+            && !desk.read("assets/a.prefab.json").contains(&guid(200))
+    );
 }
 
 #[test]
 fn a_games_own_kind_of_asset_is_made_and_checked_and_keeps_unknown_keys() {
     let (mut desk, path) = (Desk::new(), "assets/first.wave.json");
-    assert_eq!(desk.get("asset-schema", json!({ "type": "wave" }))["fields"]["bats"]["type"], "integer");
+    assert_eq!(
+        desk.get("asset-schema", json!({ "type": "wave" }))["fields"]["bats"]["type"],
+        "integer"
+    );
     desk.post("create-asset", json!({ "type": "wave", "path": path }));
     desk.rewrite(path, "\"bats\"", "\"owls\": 1, \"bats\"");
     desk.post("asset-write", json!({ "path": path, "data": { "bats": 4 } }));
@@ -127,7 +181,10 @@ fn settings_are_checked_take_effect_and_are_undone() {
     desk.set("Crate", "Transform", json!({ "y": 1 }));
     desk.refused("project-settings", json!({ "window": { "width": "wide" } }), 400, "window.width");
     desk.post("project-settings", json!({ "app": { "appName": "Barn" } }));
-    assert_eq!(desk.get("project-settings", json!({})), json!({ "formatVersion": 1, "app": { "appName": "Barn" } }));
+    assert_eq!(
+        desk.get("project-settings", json!({})),
+        json!({ "formatVersion": 1, "app": { "appName": "Barn" } })
+    );
     assert!(desk.editor.name() == "Barn" && desk.position("Crate")[1] == 1.0);
     desk.act("undo");
     assert!(desk.editor.name() != "Barn" && !desk.path("project.config.json").exists());

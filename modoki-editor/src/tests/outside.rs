@@ -32,7 +32,9 @@ fn unsaved_work_is_merged_with_an_outside_edit_even_if_saving_comes_first() {
     desk.rewrite(MAIN, "\"x\": 10", "\"x\": 20");
     desk.act("save-all");
     let text = desk.read(MAIN);
-    assert!(text.contains("\"x\": 20") && text.contains("\"y\": 2") && desk.position("Yard")[0] == 20.0);
+    assert!(
+        text.contains("\"x\": 20") && text.contains("\"y\": 2") && desk.position("Yard")[0] == 20.0
+    );
 }
 
 #[test]
@@ -80,7 +82,10 @@ fn work_that_an_editor_left_is_offered_and_merged_with_the_file() {
     assert_eq!((desk.editor.recoverable(), desk.position("Crate")[1]), (vec![MAIN], 1.0));
     let state = desk.act("recover");
     assert_eq!((desk.position("Crate")[1], desk.position("Yard")[0]), (2.0, 20.0));
-    assert_eq!((&state["camera"]["distance"], &state["selection"]["guids"]), (&json!(33.0), &json!([guid(3)])));
+    assert_eq!(
+        (&state["camera"]["distance"], &state["selection"]["guids"]),
+        (&json!(33.0), &json!([guid(3)]))
+    );
 
     desk.refused("exit", json!({}), 409, "unsaved");
     desk.post("exit", json!({ "force": true }));

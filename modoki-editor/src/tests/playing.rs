@@ -25,7 +25,10 @@ fn play_runs_unsaved_work_and_stop_restores_the_scene_and_the_selection() {
     desk.refused("save-all", json!({}), 409, "running");
 
     let state = desk.act("stop");
-    assert_eq!((&state["selection"]["guids"], &state["unsaved"]), (&json!([guid(3)]), &json!(true)));
+    assert_eq!(
+        (&state["selection"]["guids"], &state["unsaved"]),
+        (&json!([guid(3)]), &json!(true))
+    );
     assert_eq!(desk.position("Crate"), [0.0; 3]);
 }
 
@@ -33,7 +36,8 @@ fn play_runs_unsaved_work_and_stop_restores_the_scene_and_the_selection() {
 fn a_tweak_writes_one_field_of_the_running_game_and_is_forgotten_at_stop() {
     let mut desk = drifting();
     desk.post("step", json!({ "ticks": 2 }));
-    let op = json!({ "op": "setTrait", "entity": "Crate", "trait": "Transform", "fields": { "z": 9 } });
+    let op =
+        json!({ "op": "setTrait", "entity": "Crate", "trait": "Transform", "fields": { "z": 9 } });
     desk.post("tweak", json!({ "ops": [op] }));
     desk.act("step");
     assert_eq!(desk.position("Crate"), [3.0, 0.0, 9.0]);

@@ -7,11 +7,23 @@ fn overrides_are_marked_reverted_and_applied_and_undo_restores_both_files() {
     let wheel = desk.editor.world().guid(wheel).unwrap();
     desk.set("Wheel", "Transform", json!({ "y": 7, "z": 2 }));
     desk.post("revert-overrides", json!({ "guid": wheel, "trait": "Transform", "field": "z" }));
-    assert_eq!(json!(desk.editor.authored(wheel).unwrap().overrides), json!({ "Transform": { "y": 7 } }));
+    assert_eq!(
+        json!(desk.editor.authored(wheel).unwrap().overrides),
+        json!({ "Transform": { "y": 7 } })
+    );
 
     desk.post("apply-overrides", json!({ "guid": wheel }));
-    assert!(desk.editor.authored(wheel).unwrap().overrides.is_empty() && desk.read(CART).contains("\"y\": 7"));
-    assert_eq!(desk.post("editor-action", json!({ "action": "prefab", "op": "instantiate", "path": CART }))["name"], "Cart (2)");
+    assert!(
+        desk.editor.authored(wheel).unwrap().overrides.is_empty()
+            && desk.read(CART).contains("\"y\": 7")
+    );
+    assert_eq!(
+        desk.post(
+            "editor-action",
+            json!({ "action": "prefab", "op": "instantiate", "path": CART })
+        )["name"],
+        "Cart (2)"
+    );
     assert_eq!(desk.get("scene-state", json!({ "where": "Transform.y = 7" }))["entityCount"], 2);
 
     desk.act("undo");

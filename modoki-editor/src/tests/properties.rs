@@ -13,15 +13,22 @@ fn any_request(desk: &mut Desk, [kind, a, b, c]: [usize; 4]) -> (&'static str, J
     match kind {
         0 => ("scene-mutate", set("Transform", json!({ "x": c, "ry": 0.3 }))),
         1 => ("scene-mutate", set("Drift", json!({ "speed": c }))),
-        2 => ("scene-mutate", set("EntityAttributes", json!({ "name": format!("n{c}"), "isActive": c % 2 == 0 }))),
-        3 => ("scene-mutate", json!({ "ops": [{ "op": "removeTrait", "entity": one, "trait": (["Drift", "Wishes"][c % 2]) }] })),
+        2 => (
+            "scene-mutate",
+            set("EntityAttributes", json!({ "name": format!("n{c}"), "isActive": c % 2 == 0 })),
+        ),
+        3 => (
+            "scene-mutate",
+            json!({ "ops": [{ "op": "removeTrait", "entity": one, "trait": (["Drift", "Wishes"][c % 2]) }] }),
+        ),
         4 => ("create-entity", json!({ "spec": { "kind": "cube" }, "parentGuid": one })),
         5 => ("duplicate-entity", json!({ "guids": [one, other] })),
         6 => ("delete-entities", json!({ "guids": [one] })),
         7 => ("reparent-entity", json!({ "guid": one, "parentGuid": other })),
         8 => ("reparent-entity", json!({ "guid": one, "before": other, "folder": "Props" })),
         9 => {
-            let text = desk.ask(true, "copy-entities", json!({ "guids": [one] })).body["text"].take();
+            let text =
+                desk.ask(true, "copy-entities", json!({ "guids": [one] })).body["text"].take();
             ("paste-entities", json!({ "text": text, "parentGuid": other }))
         }
         10 => ("instantiate-prefab", json!({ "path": prefab, "parentGuid": one })),
@@ -29,7 +36,10 @@ fn any_request(desk: &mut Desk, [kind, a, b, c]: [usize; 4]) -> (&'static str, J
         12 => ("detach-prefab", json!({ "guid": one })),
         13 => ("revert-overrides", json!({ "guid": one })),
         14 | 15 => ("apply-overrides", json!({ "guid": one })),
-        16 => ("move-file", json!({ "from": prefab, "to": format!("assets/made/{}.prefab.json", a % 2) })),
+        16 => (
+            "move-file",
+            json!({ "from": prefab, "to": format!("assets/made/{}.prefab.json", a % 2) }),
+        ),
         17 => ("delete-asset", json!({ "path": prefab })),
         18 => ("duplicate-asset", json!({ "from": prefab })),
         19 => ("save-all", json!({})),

@@ -20,7 +20,9 @@ impl Served {
     fn connect(&self, text: &str) -> TcpStream {
         let port = self.host.address().port;
         let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
-        stream.write_all(text.replace("PORT", &port.to_string()).replace('\n', "\r\n").as_bytes()).unwrap();
+        stream
+            .write_all(text.replace("PORT", &port.to_string()).replace('\n', "\r\n").as_bytes())
+            .unwrap();
         stream
     }
 
@@ -56,7 +58,11 @@ fn only_the_owner_gets_in() {
         (&format!("{OURS}\nOrigin: http://localhost:1"), 403),
         (&format!("{OURS}\nOrigin: null"), 403),
     ] {
-        assert_eq!(served.send(&format!("GET /api/identity HTTP/1.1\n{headers}\n\n")).0, status, "{headers}");
+        assert_eq!(
+            served.send(&format!("GET /api/identity HTTP/1.1\n{headers}\n\n")).0,
+            status,
+            "{headers}"
+        );
     }
     let file = served.folder.path().join(".modoki/editor.json");
     assert_eq!(Address::last_known(served.folder.path()).unwrap().token, "sesame");
@@ -69,12 +75,17 @@ fn only_the_owner_gets_in() {
 #[test]
 fn stalled_clients_and_wrong_bodies_hold_nobody_up() {
     let mut served = Served::new();
-    let post = |length: usize, body: &str| format!("POST /api/scene-mutate HTTP/1.1\n{OURS}\nContent-Length: {length}\n\n{body}");
-    let _stalled: Vec<_> = (0..20).flat_map(|_| ["", "GET /api/iden", &post(100, "{")].map(|it| served.connect(it))).collect();
+    let post = |length: usize, body: &str| {
+        format!("POST /api/scene-mutate HTTP/1.1\n{OURS}\nContent-Length: {length}\n\n{body}")
+    };
+    let _stalled: Vec<_> = (0..20)
+        .flat_map(|_| ["", "GET /api/iden", &post(100, "{")].map(|it| served.connect(it)))
+        .collect();
     assert_eq!(served.send(&post(1 << 30, "")).0, 413);
     assert_eq!(served.send(&post(3, "[1]")).0, 400);
     let deep = "[".repeat(100_000);
     assert_eq!(served.send(&post(deep.len() + 7, &format!("{{\"ops\":{deep}"))).0, 400);
-    let (status, body) = served.send(&format!("GET /api/scene-state?where=Transform.x%3E5&full=1 HTTP/1.1\n{OURS}\n\n"));
+    let (status, body) = served
+        .send(&format!("GET /api/scene-state?where=Transform.x%3E5&full=1 HTTP/1.1\n{OURS}\n\n"));
     assert!(status == 200 && body.contains("Yard") && !body.contains("Crate"), "{body}");
 }

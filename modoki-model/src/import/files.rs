@@ -14,6 +14,8 @@ pub struct ImportedFile {
     pub path: String,
     /// What the import did to it.
     pub change: FileChange,
+    /// What it held, if it has been updated or removed.
+    pub before: Option<Vec<u8>>,
 }
 
 /// What an import did to a file.
@@ -71,11 +73,12 @@ impl Files {
                 Content::Gone if old.is_some() => (FileChange::Removed, None),
                 _ => (FileChange::Unchanged, None),
             };
+            let before = old.clone().filter(|_| change != FileChange::Unchanged);
             if change != FileChange::Unchanged {
                 let staged = new.map(|new| made.stage(assets, at, &new)).transpose()?;
                 swaps.push(Swap { target, staged, old });
             }
-            report.push(ImportedFile { path, change });
+            report.push(ImportedFile { path, change, before });
             progress.report(done + (1.0 - done) * (at + 1) as f64 / count as f64).await;
         }
         for (at, swap) in swaps.iter().enumerate() {

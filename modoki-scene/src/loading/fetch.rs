@@ -71,7 +71,9 @@ impl Fetch {
         let assets = world.resource::<Assets>().ok_or_else(SceneError::no_plugin)?;
         let supplied = name.parse().ok().zip(world.resource::<Supplied>());
         let (guid, path) = match supplied.and_then(|(guid, it)| it.names.get_key_value(&guid)) {
-            Some((guid, name)) => (*guid, assets.manifest().get(*guid).map_or(&**name, Entry::path)),
+            Some((guid, name)) => {
+                (*guid, assets.manifest().get(*guid).map_or(&**name, Entry::path))
+            }
             None => {
                 let entry =
                     assets.manifest().find(EntryKind::Scene, name).map_err(SceneError::new)?;

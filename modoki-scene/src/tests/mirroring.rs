@@ -10,7 +10,8 @@ fn picture(world: &World) -> Vec<String> {
     let line = |entity| {
         let components = world.components_of(entity).map(|info| info.copy_from(world, entity));
         let parent = world.parent(entity).and_then(|parent| world.guid(parent));
-        let attributes = (world.name(entity), world.hierarchy().sort_order(entity), world.is_active(entity));
+        let attributes =
+            (world.name(entity), world.hierarchy().sort_order(entity), world.is_active(entity));
         let components: Vec<_> = components.collect();
         format!("{:?} {parent:?} {attributes:?} {components:?}", world.guid(entity))
     };

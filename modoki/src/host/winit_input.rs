@@ -98,7 +98,12 @@ impl WinitInput {
     }
 
     /// `scale` is the physical pixels in a logical one.
-    pub fn translate(&mut self, event: &WindowEvent, scale: f64, push: &mut impl FnMut(InputEvent)) {
+    pub fn translate(
+        &mut self,
+        event: &WindowEvent,
+        scale: f64,
+        push: &mut impl FnMut(InputEvent),
+    ) {
         let logical = |at: PhysicalPosition<f64>| (at.x / scale, at.y / scale);
         match *event {
             WindowEvent::Focused(is_focused) => {

@@ -32,14 +32,22 @@ pub(crate) struct Prompt {
 
 impl Prompt {
     pub(crate) fn new(title: &str, text: String, make: impl Fn(&str) -> Command + 'static) -> Self {
-        Self { title: title.to_owned(), text, make: Box::new(make), then: None, refusal: None, is_new: true }
+        Self {
+            title: title.to_owned(),
+            text,
+            make: Box::new(make),
+            then: None,
+            refusal: None,
+            is_new: true,
+        }
     }
 }
 
 impl Dialog {
     pub(crate) fn save_as(editor: &Editor, then: Option<Command>) -> Self {
         let is_first = editor.manifest().entries().iter().all(|it| it.kind() != EntryKind::Scene);
-        let (assets, name) = (editor.assets_folder().to_owned(), if is_first { "main" } else { "level" });
+        let (assets, name) =
+            (editor.assets_folder().to_owned(), if is_first { "main" } else { "level" });
         let prompt = Prompt::new("Save the scene as", format!("scenes/{name}"), move |typed| {
             let stem = typed.trim_end_matches(".json").trim_end_matches(".scene");
             Command::SaveAll { path: Some(format!("{assets}/{stem}.scene.json")) }
@@ -50,7 +58,9 @@ impl Dialog {
 
 pub(super) fn is_open(desk: &Desk<'_>) -> bool {
     let editor = &desk.editor;
-    desk.shared.dialog.is_some() || !editor.recoverable().is_empty() || !editor.conflicts().is_empty()
+    desk.shared.dialog.is_some()
+        || !editor.recoverable().is_empty()
+        || !editor.conflicts().is_empty()
 }
 
 pub(super) fn show(context: &Context, desk: &mut Desk<'_>, preferences: &Preferences) {
@@ -58,7 +68,7 @@ pub(super) fn show(context: &Context, desk: &mut Desk<'_>, preferences: &Prefere
         return;
     }
     let mut dialog = desk.shared.dialog.take();
-    let modal = Modal::new(Id::new("dialog")).show(context, |ui| {
+    let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
         ui.set_width(460.0);
         ui.spacing_mut().item_spacing.y = 8.0;
         match &mut dialog {
@@ -82,16 +92,20 @@ pub(super) fn show(context: &Context, desk: &mut Desk<'_>, preferences: &Prefere
 /// A row of buttons at the right, the first of them the usual answer. Gives the one that is chosen.
 pub(super) fn buttons<'a>(ui: &mut Ui, labels: &[&'a str]) -> Option<&'a str> {
     ui.add_space(4.0);
-    let row = ui.allocate_ui_with_layout([ui.available_width(), 26.0].into(), Layout::right_to_left(Align::Center), |ui| {
-        let mut chosen = None;
-        for (at, label) in labels.iter().enumerate() {
-            let button = Button::new(*label).min_size([84.0, 26.0].into());
-            if ui.add(if at == 0 { button.fill(theme::SELECTED) } else { button }).clicked() {
-                chosen = Some(*label);
+    let row = ui.allocate_ui_with_layout(
+        [ui.available_width(), 26.0].into(),
+        Layout::right_to_left(Align::Center),
+        |ui| {
+            let mut chosen = None;
+            for (at, label) in labels.iter().enumerate() {
+                let button = Button::new(*label).min_size([84.0, 26.0].into());
+                if ui.add(if at == 0 { button.fill(theme::SELECTED) } else { button }).clicked() {
+                    chosen = Some(*label);
+                }
             }
-        }
-        chosen
-    });
+            chosen
+        },
+    );
     row.inner
 }
 
@@ -137,7 +151,8 @@ fn ask(ui: &mut Ui, desk: &mut Desk<'_>, prompt: &mut Prompt) -> bool {
     if !ui.is_sizing_pass() && std::mem::take(&mut prompt.is_new) {
         // The name is ready to be typed over, and its folder stays.
         let start = prompt.text.rfind('/').map_or(0, |at| prompt.text[..=at].chars().count());
-        let name = CCursorRange::two(CCursor::new(start), CCursor::new(prompt.text.chars().count()));
+        let name =
+            CCursorRange::two(CCursor::new(start), CCursor::new(prompt.text.chars().count()));
         field.state.cursor.set_char_range(Some(name));
         field.state.store(ui.ctx(), field.response.id);
         field.response.request_focus();
@@ -165,9 +180,11 @@ fn choose_scene(ui: &mut Ui, desk: &mut Desk<'_>, typed: &mut String) -> bool {
     ui.heading("Open a scene");
     widgets::search(ui, typed, "Search scenes", f32::INFINITY).request_focus();
     let (manifest, part) = (desk.editor.manifest().clone(), typed.to_lowercase());
-    let scenes = manifest.entries().iter().filter(|it| it.kind() == EntryKind::Scene).map(|it| it.path());
+    let scenes =
+        manifest.entries().iter().filter(|it| it.kind() == EntryKind::Scene).map(|it| it.path());
     let found: Vec<_> = scenes.filter(|path| path.to_lowercase().contains(&part)).collect();
-    let mut chosen = found.first().copied().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
+    let mut chosen =
+        found.first().copied().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
     ScrollArea::vertical().max_height(280.0).auto_shrink([false, true]).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
@@ -187,14 +204,19 @@ fn choose_scene(ui: &mut Ui, desk: &mut Desk<'_>, typed: &mut String) -> bool {
 
 fn recover(ui: &mut Ui, desk: &mut Desk<'_>) -> bool {
     ui.heading("Bring back unsaved work?");
-    ui.label(format!("The editor ended with unsaved work on {}.", desk.editor.recoverable().join(" and ")));
+    ui.label(format!(
+        "The editor ended with unsaved work on {}.",
+        desk.editor.recoverable().join(" and ")
+    ));
     let answer = buttons(ui, &["Bring it back", "Discard it"]);
     answer.map(|answer| desk.run(Command::Recover { discard: answer == "Discard it" })).is_some()
 }
 
 fn settle(ui: &mut Ui, desk: &mut Desk<'_>) -> bool {
     ui.heading("The file has changed too");
-    ui.label("Both you and another program have changed these. All other changes of both are kept.");
+    ui.label(
+        "Both you and another program have changed these. All other changes of both are kept.",
+    );
     ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
         for conflict in desk.editor.conflicts().iter().take(200) {
             let place = conflict.entity.as_ref().map_or("The scene", |entity| &entity.name);

@@ -15,11 +15,20 @@ use crate::preferences::Preferences;
 
 /// It is tinted while the game runs, since changes are then forgotten.
 pub(super) fn fill(desk: &Desk<'_>) -> Color32 {
-    if desk.is_stopped() { theme::BACKDROP } else { theme::BACKDROP.lerp_to_gamma(theme::PLAYING, 0.22) }
+    if desk.is_stopped() {
+        theme::BACKDROP
+    } else {
+        theme::BACKDROP.lerp_to_gamma(theme::PLAYING, 0.22)
+    }
 }
 
 /// Says whether the default layout was asked for.
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, panels: &[Box<dyn Panel>], preferences: &Preferences) -> bool {
+pub(super) fn show(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    panels: &[Box<dyn Panel>],
+    preferences: &Preferences,
+) -> bool {
     use Action::*;
     let mut wants_reset = false;
     MenuBar::new().ui(ui, |ui| {
@@ -27,19 +36,29 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, panels: &[Box<dyn Panel>], 
         ui.label(RichText::new("Modoki").color(theme::ACCENT).size(15.0));
         ui.add_space(6.0);
         ui.menu_button("File", |ui| {
-            items(ui, desk, &[&[NewScene, NewScene2D, OpenScene], &[Save, SaveAs], &[NewProject, OpenProject]]);
+            items(
+                ui,
+                desk,
+                &[&[NewScene, NewScene2D, OpenScene], &[Save, SaveAs], &[NewProject, OpenProject]],
+            );
             ui.menu_button("Recent projects", |ui| recent_projects(ui, desk, preferences));
             items(ui, desk, &[&[Settings], &[Quit]]);
         });
         ui.menu_button("Edit", |ui| {
-            let groups: [&[Action]; 4] =
-                [&[Undo, Redo], &[Cut, Copy, Paste], &[Duplicate, Delete, Rename, MakePrefab], &[SelectAll, Focus]];
+            let groups: [&[Action]; 4] = [
+                &[Undo, Redo],
+                &[Cut, Copy, Paste],
+                &[Duplicate, Delete, Rename, MakePrefab],
+                &[SelectAll, Focus],
+            ];
             items(ui, desk, &groups);
         });
         ui.menu_button("Create", |ui| create_menu(ui, desk, None));
         ui.menu_button("Run", |ui| items(ui, desk, &[&[Play, Pause, Step]]));
         ui.menu_button("Window", |ui| {
-            for panel in panels.iter().filter(|panel| ui.button(panel.title()).clicked()).collect::<Vec<_>>() {
+            for panel in
+                panels.iter().filter(|panel| ui.button(panel.title()).clicked()).collect::<Vec<_>>()
+            {
                 desk.cue(Cue::Show(panel.title().to_owned().into()));
             }
             ui.separator();
@@ -67,7 +86,8 @@ fn items(ui: &mut Ui, desk: &mut Desk<'_>, groups: &[&[Action]]) {
 }
 
 fn recent_projects(ui: &mut Ui, desk: &mut Desk<'_>, preferences: &Preferences) {
-    let others: Vec<_> = preferences.recent_projects().filter(|it| *it != desk.editor.root()).collect();
+    let others: Vec<_> =
+        preferences.recent_projects().filter(|it| *it != desk.editor.root()).collect();
     if others.is_empty() {
         ui.weak("No others yet");
     }
@@ -88,7 +108,11 @@ fn play_controls(ui: &mut Ui, desk: &mut Desk<'_>) {
         (Action::Step, Icon::StepForward, false),
     ] {
         let label = format!("{} ({})", action.label(desk), action.shortcut(ui.ctx()));
-        if ui.add_enabled_ui(action.is_possible(desk), |ui| icon_toggle(ui, icon, &label, is_on)).inner.clicked() {
+        if ui
+            .add_enabled_ui(action.is_possible(desk), |ui| icon_toggle(ui, icon, &label, is_on))
+            .inner
+            .clicked()
+        {
             action.run(ui.ctx(), desk);
         }
     }
@@ -102,7 +126,9 @@ fn document(ui: &mut Ui, desk: &mut Desk<'_>) {
         false => RichText::new(titles).color(theme::FAINT),
     };
     ui.add(egui::Label::new(text).truncate());
-    if desk.editor.titles().count() > 1 && icon_toggle(ui, Icon::ArrowLeft, "Leave the prefab", false).clicked() {
+    if desk.editor.titles().count() > 1
+        && icon_toggle(ui, Icon::ArrowLeft, "Leave the prefab", false).clicked()
+    {
         desk.run(Command::ClosePrefab { force: false });
     }
 }

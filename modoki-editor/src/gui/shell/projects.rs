@@ -45,8 +45,16 @@ impl ProjectDialog {
     /// Gives the project, once one is chosen or made.
     pub(crate) fn show(&mut self, ui: &mut Ui, preferences: &Preferences) -> Option<PathBuf> {
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.is_new, false, egui::RichText::new("Open a project").heading());
-            ui.selectable_value(&mut self.is_new, true, egui::RichText::new("New project").heading());
+            ui.selectable_value(
+                &mut self.is_new,
+                false,
+                egui::RichText::new("Open a project").heading(),
+            );
+            ui.selectable_value(
+                &mut self.is_new,
+                true,
+                egui::RichText::new("New project").heading(),
+            );
         });
         let mut chosen = None;
         for project in preferences.recent_projects().take(5).filter(|_| !self.is_new) {
@@ -65,10 +73,15 @@ impl ProjectDialog {
         }
         self.refusal.iter().for_each(|refusal| _ = ui.colored_label(theme::ERROR, refusal));
         let folder = Path::new(self.folder.trim());
-        match buttons(ui, &[if self.is_new { "Make it here" } else { "Open this folder" }, "Cancel"]) {
+        match buttons(
+            ui,
+            &[if self.is_new { "Make it here" } else { "Open this folder" }, "Cancel"],
+        ) {
             None => {}
             Some("Cancel") => ui.close(),
-            Some(_) if self.is_new => chosen = Some(project::create(folder, self.name.trim(), self.mode)),
+            Some(_) if self.is_new => {
+                chosen = Some(project::create(folder, self.name.trim(), self.mode))
+            }
             Some(_) => chosen = Some(open(folder)),
         }
         chosen?.map_err(|refusal| self.refusal = Some(refusal.message)).ok()
@@ -77,27 +90,35 @@ impl ProjectDialog {
     /// Gives a project that is clicked.
     fn browse(&mut self, ui: &mut Ui) -> Option<PathBuf> {
         ui.horizontal(|ui| {
-            let above = Path::new(&self.folder).parent().map(|it| it.to_string_lossy().into_owned());
+            let above =
+                Path::new(&self.folder).parent().map(|it| it.to_string_lossy().into_owned());
             if icon_button(ui, Icon::ArrowUp, "The folder above").clicked() {
                 self.folder = above.unwrap_or(self.folder.clone());
             }
             ui.add(TextEdit::singleline(&mut self.folder).desired_width(f32::INFINITY));
         });
         self.listing.take_if(|(listed, _)| *listed != self.folder);
-        let (_, folders) = self.listing.get_or_insert_with(|| (self.folder.clone(), folders_in(self.folder.trim())));
+        let (_, folders) = self
+            .listing
+            .get_or_insert_with(|| (self.folder.clone(), folders_in(self.folder.trim())));
         let mut clicked = None;
         egui::Frame::new().fill(theme::SUNKEN).inner_margin(4).corner_radius(3).show(ui, |ui| {
-            ScrollArea::vertical().max_height(200.0).min_scrolled_height(200.0).auto_shrink(false).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                    for (name, is_project) in &*folders {
-                        let icon = if *is_project { Icon::Gamepad2 } else { Icon::Folder };
-                        if ui.selectable_label(false, with_icon(icon, name)).clicked() {
-                            clicked = Some((Path::new(self.folder.trim()).join(name), *is_project));
+            ScrollArea::vertical()
+                .max_height(200.0)
+                .min_scrolled_height(200.0)
+                .auto_shrink(false)
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                        for (name, is_project) in &*folders {
+                            let icon = if *is_project { Icon::Gamepad2 } else { Icon::Folder };
+                            if ui.selectable_label(false, with_icon(icon, name)).clicked() {
+                                clicked =
+                                    Some((Path::new(self.folder.trim()).join(name), *is_project));
+                            }
                         }
-                    }
+                    });
                 });
-            });
         });
         let (path, is_project) = clicked?;
         if is_project && !self.is_new {

@@ -55,7 +55,16 @@ fn menus_and_shortcuts_create_copy_undo_play_and_save() {
 #[test]
 fn closing_with_unsaved_work_asks_and_a_new_scene_asks_for_a_name() {
     let mut rig = Rig::alone("nothing");
-    rig.choose(&["Create", "Entity", "File", "New 2D scene", "Don't save", "Create", "2D", "Circle"]);
+    rig.choose(&[
+        "Create",
+        "Entity",
+        "File",
+        "New 2D scene",
+        "Don't save",
+        "Create",
+        "2D",
+        "Circle",
+    ]);
     rig.choose(&["File", "Quit", "Cancel"]);
     assert!(!rig.editor().has_exited() && rig.has("Circle") && !rig.has("Yard"));
 
@@ -75,7 +84,11 @@ fn a_conflict_with_the_file_is_asked_about() {
     let mut rig = Rig::alone("nothing");
     let ops = vec![crate::command::Op::set("Yard", "Transform", [("x", 11)].into_iter().collect())];
     rig.command(Command::SceneMutate { path: None, ops, return_scene: false });
-    std::fs::write(rig.state().folder.path().join(MAIN), rig.file(MAIN).replace("\"x\":10", "\"x\":12")).unwrap();
+    std::fs::write(
+        rig.state().folder.path().join(MAIN),
+        rig.file(MAIN).replace("\"x\":10", "\"x\":12"),
+    )
+    .unwrap();
     rig.press(Modifiers::COMMAND, Key::S);
     rig.get_by_label("Yard Transform.x: mine 11, the file's 12");
     rig.choose(&["Keep mine"]);
@@ -122,7 +135,9 @@ fn a_games_panel_opens_from_the_menu_and_the_layout_is_remembered() {
     rig.state_mut().shell = Shell::new(&setup);
     rig.state_mut().shell.adopt(serde_json::from_str(&saved).unwrap());
     rig.settle();
-    assert!(!serde_json::to_string(&rig.state().shell.preferences()).unwrap().contains("Inspector"));
+    assert!(
+        !serde_json::to_string(&rig.state().shell.preferences()).unwrap().contains("Inspector")
+    );
     rig.choose(&["Clear the yard"]);
     assert!(!rig.has("Yard"));
 }
