@@ -55,6 +55,7 @@ mod clipboard;
 mod collider_sprites;
 mod config;
 mod dump;
+mod embed;
 mod error;
 #[cfg(test)]
 mod fuzz;
@@ -123,4 +124,6 @@ pub mod ecs {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
+    pub use crate::embed::{Embedded, EmbeddedProject, Player};
+    pub use crate::host::{Interrupt, WinitInput, event_loop};
 }
