@@ -1,17 +1,20 @@
-//! The `modoki` program, which runs projects that have no code of their own.
+//! The `modoki` program, which runs and edits projects that have no code of their own.
 #![forbid(unsafe_code)]
 
 use std::process::ExitCode;
 
 use clap::Command;
 use modoki::__private::{dispatch, stock_commands};
+use modoki_editor::__private as editor;
 
 fn main() -> ExitCode {
     let program = Command::new("modoki")
-        .about("Runs Modoki projects")
+        .about("Runs and edits Modoki projects")
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(stock_commands());
-    dispatch(None, &program.get_matches())
+        .subcommands(stock_commands())
+        .subcommands(editor::stock_commands());
+    let matches = program.get_matches();
+    editor::dispatch(&matches).unwrap_or_else(|| dispatch(None, &matches))
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use modoki_ecs::Value;
+use modoki_ecs::{Entity, Value, World};
 use modoki_frame::App;
 use modoki_gpu::Layer;
 use modoki_input::InputEvent;
 use modoki_scene::{Scene, supply_scene};
+use modoki_transform::glam::{DVec2, DVec3};
 
 use crate::config::Config;
 use crate::launch::{Launch, Launched, Mode};
@@ -93,9 +94,15 @@ impl EmbeddedProject {
         prepare: impl FnOnce(&mut App),
     ) -> Result<Embedded, Error> {
         let name = scene.id().map(|guid| guid.to_string());
+        #[cfg(feature = "audio")]
+        let is_heard = matches!(player, Player::Person);
         let started = self.launch(name.as_deref(), seed, player).start(|app| {
             // Starting reports a scene that is not there.
             _ = supply_scene(app.world_mut(), scene);
+            #[cfg(feature = "audio")]
+            if is_heard {
+                crate::sound::open_device(app.world_mut());
+            }
             prepare(app);
         });
         started.map(Embedded)
@@ -108,6 +115,24 @@ impl EmbeddedProject {
         };
         Launch { game: self.game.as_ref(), project: &self.project, scene, seed, size: None, mode }
     }
+}
+
+/// The edges of an entity's 3D collider and zone in the world, as far as this build has those.
+#[allow(unused_variables, reason = "a build may have nothing to outline")]
+pub fn outline_3d(world: &World, entity: Entity, line: &mut dyn FnMut(DVec3, DVec3)) {
+    #[cfg(feature = "physics3d")]
+    modoki_physics::collider_outline_3d(world, entity, &mut *line);
+    #[cfg(feature = "zones")]
+    modoki_zones::zone_outline_3d(world, entity, line);
+}
+
+/// Like [`outline_3d`], on the entity's canvas.
+#[allow(unused_variables, reason = "a build may have nothing to outline")]
+pub fn outline_2d(world: &World, entity: Entity, line: &mut dyn FnMut(DVec2, DVec2)) {
+    #[cfg(feature = "physics2d")]
+    modoki_physics::collider_outline_2d(world, entity, &mut *line);
+    #[cfg(feature = "zones")]
+    modoki_zones::zone_outline_2d(world, entity, line);
 }
 
 impl Embedded {

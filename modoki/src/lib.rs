@@ -124,6 +124,6 @@ pub mod ecs {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
-    pub use crate::embed::{Embedded, EmbeddedProject, Player};
+    pub use crate::embed::{Embedded, EmbeddedProject, Player, outline_2d, outline_3d};
     pub use crate::host::{Interrupt, WinitInput, event_loop};
 }

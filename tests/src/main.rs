@@ -4,6 +4,7 @@
 mod allocation;
 mod command_line;
 mod dependencies;
+mod editor;
 mod files;
 #[path = "forager/game.rs"]
 mod forager;

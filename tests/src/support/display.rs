@@ -10,7 +10,7 @@ use super::{Folder, Printed, finish, printed};
 pub(crate) struct Running(Option<Child>);
 
 impl Running {
-    fn start(command: &mut Command) -> Self {
+    pub(crate) fn start(command: &mut Command) -> Self {
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         Self(Some(child.unwrap_or_else(|error| panic!("{command:?}: {error}; see ./dev test"))))
     }
@@ -18,6 +18,12 @@ impl Running {
     pub(crate) fn terminate(self) -> Self {
         finish(Command::new("kill").arg(self.0.as_ref().unwrap().id().to_string()), 0);
         self
+    }
+
+    /// With no chance to tidy up.
+    pub(crate) fn kill(mut self) {
+        let mut child = self.0.take().unwrap();
+        child.kill().and_then(|()| child.wait()).unwrap();
     }
 
     /// Waits for it to exit with `code`.
