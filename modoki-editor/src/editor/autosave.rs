@@ -26,6 +26,8 @@ const PLACE: &str = "place.json";
 
 pub(super) struct Autosave {
     offer: Option<Kept>,
+    /// Where the last editor was.
+    pub(super) last_place: Option<Place>,
     /// The documents that the file has, each with its state and whether that is unsaved.
     kept: Vec<(Guid, u64, bool)>,
     place: Option<Place>,
@@ -71,11 +73,8 @@ impl Autosave {
                 None
             }
         };
-        Self { offer, kept: Vec::new(), place: None, last_time: Instant::now(), writer: None }
-    }
-
-    pub(super) fn last_place(&self, folder: &Folder) -> Option<Place> {
-        read_json(folder.private(PLACE)).ok()
+        let (last_place, last_time) = (read_json(folder.private(PLACE)).ok(), Instant::now());
+        Self { offer, last_place, kept: Vec::new(), place: None, last_time, writer: None }
     }
 }
 
@@ -174,11 +173,14 @@ impl Editor {
             self.refuse_to_lose(true)?;
             let documents = kept.documents.iter().map(|it| self.revived(it));
             let mut documents = documents.collect::<Result<Vec<_>>>()?;
-            let (view, selection) = (self.view, self.document.selection.clone());
+            let place = self.autosave.last_place.clone();
+            let place = place.filter(|place| documents.iter().any(|it| it.guid == place.scene));
+            if let Some((scene, place)) = documents.first_mut().zip(place.as_ref()) {
+                scene.selection.clone_from(&place.selection);
+            }
             if let Some(top) = documents.pop() {
                 self.open_alone(top)?;
-                (self.waiting, self.view, self.document.selection) = (documents, view, selection);
-                self.forget_lost_selection();
+                (self.waiting, self.view) = (documents, place.map_or(self.view, |it| it.view));
                 // The file may have changed since.
                 self.follow_document();
                 self.keep_autosave_now();

@@ -44,7 +44,7 @@ impl Editor {
 
     /// The file that was named, or else the scene that was open last, or else the game's first.
     pub(super) fn open_first_scene(&mut self, file: Option<&Path>) -> Result<()> {
-        let last = self.autosave.last_place(&self.folder);
+        let last = self.autosave.last_place.clone();
         let path = match file {
             Some(file) => Some(self.folder.resolve(&file.to_string_lossy())?),
             None => {
