@@ -27,10 +27,21 @@ fn actions_play_pause_stop_and_restart() {
     assert_eq!(rig.act(Action::new("particles.burst").with_payload(7)).run(5).count(), 17);
     assert_eq!(rig.act("particles.pause").act("particles.restart").run(2).count(), 2);
     assert_eq!(rig.act("particles.clear").run(1).count(), 1);
+}
 
-    let rock = rig.world().spawn(Named::new("Rock"));
-    let error = rig.app.dispatch(Action::new("particles.play").with_target(rock)).unwrap_err();
-    assert!(error.to_string().contains("Rock") && error.to_string().contains("no ParticleEmitter"));
+#[test]
+fn a_wrong_target_warns_and_is_no_failure_of_the_game() {
+    let mut rig = Rig::new(stream());
+    let (rock, gone) = (rig.world().spawn(Named::new("Rock")), rig.world().spawn(()));
+    rig.world().despawn(gone);
+    for target in [rock, gone] {
+        rig.app.dispatch(Action::new("particles.play").with_target(target)).unwrap();
+    }
+    assert!(rig.app.take_failure().is_none());
+    assert_eq!(
+        rig.warnings(),
+        [r#"action `particles.play`: entity "Rock" has no ParticleEmitter"#]
+    );
 }
 
 #[test]
