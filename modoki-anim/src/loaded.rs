@@ -30,10 +30,7 @@ pub(crate) fn fetch<T: AssetKind + Send + Sync>(
         return None;
     }
     let found = assets.get_shared(asset);
-    // Loading the scene has named the entity for a file that is not there at all.
-    if let (None, LoadState::Failed(cause)) = (&found, assets.state(asset))
-        && asset.guid().is_none_or(|guid| assets.manifest().get(guid).is_some())
-    {
+    if let (None, LoadState::Failed(cause)) = (&found, assets.state(asset)) {
         world.warn(format!("{}: {field} cannot be played: {cause}", world.describe(entity)));
     }
     found

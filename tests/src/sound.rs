@@ -70,3 +70,23 @@ fn a_window_with_no_sound_runs_on_after_one_warning() {
     assert!(matches!(lines[..], [line] if line.contains(cause)), "{}", printed.stderr);
     assert!(printed.stdout.contains("@sequence"), "{}", printed.stdout);
 }
+
+#[test]
+fn a_file_that_is_missing_or_undecodable_names_each_entity_once() -> TestResult {
+    let scene = r#"{ "entities": [
+        { "name": "Intro", "traits": { "Director": { "timeline": "00000000-0000-4000-8000-00000000000b" } } },
+        { "name": "Idle", "traits": { "AudioSource": { "clip": "00000000-0000-4000-8000-00000000000a" } } },
+        { "name": "Radio", "traits": { "AudioSource": { "clip": "00000000-0000-4000-8000-00000000000c", "autoplay": true } } },
+        { "name": "Outro", "traits": { "Director": { "timeline": "00000000-0000-4000-8000-00000000000d" } } }] }"#;
+    let project = project();
+    project.write("assets/scenes/main.scene.json", scene);
+    project.write("assets/tone.ogg", "no sound");
+    let mut test = Harness::new(&Game::new("broken").project(project.path("")))?;
+    let warnings = test.step(40)?.warnings();
+    for name in ["Intro", "Idle", "Radio", "Outro"] {
+        let quoted = format!("entity \"{name}\"");
+        let count = warnings.iter().filter(|warning| warning.contains(&quoted)).count();
+        assert_eq!(count, 1, "{name} in {warnings:#?}");
+    }
+    Ok(())
+}

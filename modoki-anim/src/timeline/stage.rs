@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use modoki_assets::{Assets, LoadState};
 use modoki_ecs::{AssetRef, Entity, FieldValue, Guid, Record, Value, World};
 use modoki_frame::{Action, Actions, Paused};
 use modoki_scene::{Prefab, SpawnPrefab};
@@ -197,6 +198,10 @@ impl Act<'_> {
             }
             Happening::Cue(cue) => {
                 self.record("@cue", || [("clip", cue.clip.to_value()), time]);
+                let state = self.world.resource::<Assets>().map(|assets| assets.state(&cue.clip));
+                if let Some(LoadState::Failed(cause)) = state {
+                    self.warn(format_args!("has a cue whose clip did not load: {cause}"));
+                }
                 let source = self.target(moment.target).filter(|target| *target != self.root);
                 self.raise(one_shot(cue).with_target(source));
             }
