@@ -62,6 +62,8 @@ pub struct AudioSource {
 pub(crate) struct Link {
     pub(crate) voice: Option<VoiceId>,
     pub(crate) has_autoplayed: bool,
+    /// `time` cannot tell of a rewind while it is still 0.
+    pub(crate) is_rewound: bool,
 }
 
 /// One of an [`AudioSource`]'s further clips.
@@ -127,12 +129,12 @@ impl AudioSource {
 
     /// Plays from the start, even if it is playing.
     pub fn restart(&mut self) {
-        (self.playing, self.time) = (true, 0.0);
+        (self.playing, self.time, self.link.is_rewound) = (true, 0.0, true);
     }
 
     /// Pauses, and goes back to the start.
     pub fn stop(&mut self) {
-        (self.playing, self.time) = (false, 0.0);
+        (self.playing, self.time, self.link.is_rewound) = (false, 0.0, true);
     }
 
     pub(crate) fn has_playlist(&self) -> bool {

@@ -25,6 +25,20 @@ fn a_clip_ends_by_tick_count_whatever_the_time_scale() {
 }
 
 #[test]
+fn a_stop_in_the_tick_after_the_start_rewinds() {
+    let mut rig = Rig::new();
+    let source = AudioSource::new(rig.tone(400.0, 1.0));
+    let entity = rig.spawn(source);
+    rig.listen(1);
+    rig.dispatch(Action::new("audio.stop").with_target(entity));
+    rig.listen(2);
+    assert_eq!(rig.source(entity).time, 0.0);
+    rig.dispatch(Action::new("audio.play").with_target(entity));
+    rig.listen(3);
+    assert_eq!(rig.journal(), "start@1 stop@2 start@4");
+}
+
+#[test]
 fn the_state_is_the_same_however_the_output_keeps_up() {
     let run = |seconds_a_tick: Option<f64>| {
         let mut rig = Rig::new();
