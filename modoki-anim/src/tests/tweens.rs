@@ -35,6 +35,8 @@ fn an_easing_goes_to_the_changes_that_have_none() {
 fn repeats_start_over_or_add_up_and_a_yoyo_returns() {
     assert_eq!(xs(Tween::to(x, 4.0, 0.2).repeat(2)), [2.0, 0.0, 2.0, 4.0, 4.0]);
     assert_eq!(xs(Tween::by(x, 4.0, 0.2).repeat(2)), [2.0, 4.0, 6.0, 8.0, 8.0]);
+    let stairs = Tween::by(x, 4.0, 0.2).repeat(2);
+    assert_eq!(xs(stairs.yoyo()), [2.0, 4.0, 6.0, 8.0, 6.0, 4.0, 2.0, 0.0, 0.0]);
     let there = Tween::by(x, 4.0, 0.2).then(Tween::to(x, 10.0, 0.1));
     assert_eq!(xs(there.yoyo().forever()), [2.0, 4.0, 10.0, 4.0, 2.0, 0.0, 2.0, 4.0, 10.0]);
     assert_eq!(xs(Tween::by(x, 1.0, 0.0).forever()), [1.0, 2.0]);

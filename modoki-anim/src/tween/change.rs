@@ -19,6 +19,11 @@ pub(super) trait Change: Send {
     /// Its turn has come, for the first time or in a repeat.
     fn begin(&mut self, world: &mut World, entity: Entity) -> Result<(), Problem>;
 
+    /// Its turn has come on the way back of a yoyo.
+    fn begin_return(&mut self, _: &mut World, _: Entity) -> Result<(), Problem> {
+        Ok(())
+    }
+
     fn apply(&mut self, world: &mut World, entity: Entity, share: f64) -> Result<(), Problem>;
 }
 
@@ -28,12 +33,14 @@ pub(super) struct Typed<C, T, Field, Plan> {
     plan: Plan,
     is_relative: bool,
     ends: Option<(T, T)>,
+    /// Whether it has gone back between those ends.
+    has_returned: bool,
     component: PhantomData<fn(C)>,
 }
 
 impl<C, T, Field: Fn(&mut C) -> &mut T, Plan: Fn(T) -> (T, T)> Typed<C, T, Field, Plan> {
     pub(super) fn new(field: Field, is_relative: bool, plan: Plan) -> Self {
-        Self { field, plan, is_relative, ends: None, component: PhantomData }
+        Self { field, plan, is_relative, ends: None, has_returned: false, component: PhantomData }
     }
 }
 
@@ -49,12 +56,23 @@ where
     Plan: Fn(T) -> (T, T) + Send,
 {
     fn begin(&mut self, world: &mut World, entity: Entity) -> Result<(), Problem> {
+        self.has_returned = false;
         if self.is_relative || self.ends.is_none() {
             let now = (self.field)(component_of::<C>(world, entity)?.untracked()).clone();
             let (start, end) = self.ends.insert((self.plan)(now));
             if !(start.is_finite() && end.is_finite()) {
                 return Err(NOT_FINITE.into());
             }
+        }
+        Ok(())
+    }
+
+    fn begin_return(&mut self, world: &mut World, entity: Entity) -> Result<(), Problem> {
+        // Repeats have added up, so each takes its offset off again.
+        if std::mem::replace(&mut self.has_returned, true) && self.is_relative {
+            let now = (self.field)(component_of::<C>(world, entity)?.untracked()).clone();
+            let (now, ahead) = (self.plan)(now);
+            self.ends = Some((now.blend(&ahead, -1.0), now));
         }
         Ok(())
     }

@@ -94,8 +94,10 @@ impl Step {
                 return Err("its length is NaN".into());
             }
             Self::Timed { change, seconds, ease, elapsed } => {
-                if elapsed.is_none() && !is_backwards {
-                    change.begin(world, entity)?;
+                match (elapsed.is_none(), is_backwards) {
+                    (true, false) => change.begin(world, entity)?,
+                    (true, true) => change.begin_return(world, entity)?,
+                    (false, _) => {}
                 }
                 let now = elapsed.unwrap_or(0.0) + time;
                 *elapsed = Some(now).filter(|now| *now < *seconds - TOLERANCE);
