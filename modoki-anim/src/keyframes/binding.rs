@@ -109,8 +109,10 @@ impl Channel {
 impl Sink {
     fn of(track: &Track, registry: &Registry) -> Result<Self, String> {
         let Track { component, field, kind, .. } = track;
-        if (&**component, &**field) == ("EntityAttributes", "isActive") {
-            return Ok(Self::Active);
+        if component == "EntityAttributes" {
+            return (field == "isActive").then_some(Self::Active).ok_or_else(|| {
+                format!("`{component}.{field}` cannot be animated, though `isActive` can")
+            });
         }
         let handle = registry.find(component).and_then(|info| FieldHandle::new(info, field));
         let handle = handle.map_err(|error| error.to_string())?;

@@ -142,6 +142,7 @@ fn bad_tracks_warn_once_by_name_and_the_others_play() {
         .with_track("", "Lamp", "label", from_to(0, 1))
         .with_track("", "Lamp", "watts", from_to(-90, -10))
         .with_track("", "Lmap", "watts", from_to(0, 1))
+        .with_track("", "EntityAttributes", "sortOrder", from_to(0, 1))
         .with_track("", "Transform", "y", from_to(f64::NAN, 1))
         .with_track("Arm", "Lamp", "watts", from_to(0, 1));
     let hero = animated(&mut rig, [("walk", clip)]);
@@ -157,6 +158,7 @@ fn bad_tracks_warn_once_by_name_and_the_others_play() {
         "`Lamp.label` is not a number",
         "`Lamp.watts`: expected a whole number",
         "unknown component `Lmap`",
+        "`EntityAttributes.sortOrder` cannot be animated",
         "`Transform.y` is not finite",
         r#"entity "Arm" has no Lamp"#,
         "has no clip `wakl`; did you mean `walk`?",
