@@ -85,3 +85,9 @@ pub use skeleton::{
 };
 pub use tint::Tint;
 pub use view::{View, facing};
+
+/// For Modoki's own crates. Outside the stability promise.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::picking::{DrawnMesh, for_each_mesh};
+}

@@ -37,3 +37,8 @@ pub fn to_viewport(world: &World, entity: Entity) -> Option<DAffine2> {
     let surface = world.resource::<Views2D>()?.0.of(canvas_of(world, entity))?;
     Some(surface.place(&flatten(world.resource::<WorldPoses>()?.get(entity)?)))
 }
+
+/// From the world of a canvas, or for `None` of the window, to logical pixels of the viewport.
+pub fn canvas_to_viewport(world: &World, canvas: Option<Entity>) -> Option<DAffine2> {
+    Some(world.resource::<Views2D>()?.0.of(canvas)?.positions)
+}

@@ -77,11 +77,12 @@ pub mod __private {
         Content, DisplayItem, DisplayList, Ink, Panel, TextEffects, TextRun, TextShadow, TextStroke,
     };
     pub use crate::drawable::DrawKind;
-    pub use crate::extent::{own_box, to_viewport};
+    pub use crate::extent::{canvas_to_viewport, own_box, to_viewport};
     pub use crate::image::LoadedImage;
     pub use crate::image_box::{ImageBox, ImagePatch};
     pub use crate::paint_order::{CanvasSpan, PaintOrder, Painted};
     pub use crate::path_data::curves_of;
+    pub use crate::pick::pick_unclipped;
     pub use crate::placement::{LocalBox, bounds_of, flatten};
     pub use crate::text::{
         FaceId, FamilyId, Fonts, GlyphBitmap, GlyphEffect, GlyphShape, PlacedGlyph, ShapedText,
@@ -89,5 +90,5 @@ pub mod __private {
     };
     pub use crate::text_layout::{TextLayout, TextLayouts};
     pub use crate::text_passes::TextPass;
-    pub use crate::view::{Surface, Surfaces};
+    pub use crate::view::{Surface, Surfaces, canvas_of, viewport_rect};
 }

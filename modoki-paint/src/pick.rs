@@ -22,22 +22,27 @@ use crate::{Path2D, Renderable2D, Sprite, Text2D, Views2D};
 /// Shapes and paths count within their outlines, and images and texts within their boxes. Opacity
 /// plays no part, and UI nodes do not stand in the way. It looks at every 2D entity once.
 pub fn pick(world: &World, position: DVec2) -> Option<Entity> {
-    topmost::<Active>(world, position)
+    topmost::<Active>(world, position, true)
+}
+
+/// Like [`pick`], but also where a canvas is clipped, and beyond the viewport.
+pub fn pick_unclipped(world: &World, position: DVec2) -> Option<Entity> {
+    topmost::<Active>(world, position, false)
 }
 
 pub(crate) const PICKER: Picker = Picker {
     layer: 2,
-    pick: topmost::<(Active, With<Pickable>)>,
+    pick: |world, position| topmost::<(Active, With<Pickable>)>(world, position, true),
     locate: |world, entity, position, _| {
         let views = world.resource::<Views2D>().filter(|_| world.contains(entity))?;
         Some(views.0.of(canvas_of(world, entity))?.view().to_world(position).extend(0.0))
     },
 };
 
-fn topmost<F: QueryFilter>(world: &World, position: DVec2) -> Option<Entity> {
+fn topmost<F: QueryFilter>(world: &World, position: DVec2, clips: bool) -> Option<Entity> {
     let (views, poses) = (world.resource::<Views2D>()?, world.resource()?);
     let (assets, layouts) = (world.resource::<Assets>(), world.resource::<TextLayouts>());
-    let mut surfaces = views.0.all().iter().rev().filter(|it| it.clip.contains(position));
+    let mut surfaces = views.0.all().iter().rev().filter(|it| !clips || it.clip.contains(position));
     surfaces.find_map(|surface| {
         let mut probe = Probe { world, poses, surface, position, top: None };
         probe.test::<Renderable2D, F>(|_, renderable, point| covers(renderable, assets, point));

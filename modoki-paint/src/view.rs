@@ -58,10 +58,14 @@ impl Views2D {
     }
 
     pub(crate) fn update(&mut self, world: &World) {
-        let viewport = world.resource::<Viewport>().copied().unwrap_or_default();
-        let window = Rect::new(0.0, 0.0, viewport.width, viewport.height);
-        self.0.update(world, window, &BlendedPoses::new(world, 1.0));
+        self.0.update(world, viewport_rect(world), &BlendedPoses::new(world, 1.0));
     }
+}
+
+/// The world's [`Viewport`], in logical pixels.
+pub fn viewport_rect(world: &World) -> Rect {
+    let viewport = world.resource::<Viewport>().copied().unwrap_or_default();
+    Rect::new(0.0, 0.0, viewport.width, viewport.height)
 }
 
 /// A canvas that shows, or the window.
@@ -179,6 +183,11 @@ impl Surfaces {
         }
     }
 
+    /// Lets every surface show in all of `bounds`, until the next update.
+    pub fn open_to(&mut self, bounds: Rect) {
+        self.list.iter_mut().for_each(|surface| surface.clip = Clip::new(bounds));
+    }
+
     /// Back to front, starting with the window.
     pub fn all(&self) -> &[Surface] {
         &self.list
@@ -195,6 +204,6 @@ impl Surfaces {
 }
 
 /// The entity itself or its nearest ancestor that is a canvas.
-pub(crate) fn canvas_of(world: &World, entity: Entity) -> Option<Entity> {
+pub fn canvas_of(world: &World, entity: Entity) -> Option<Entity> {
     [entity].into_iter().chain(world.ancestors(entity)).find(|&it| world.has::<Canvas2D>(it))
 }

@@ -11,6 +11,10 @@ use modoki_paint::Rect;
 pub(crate) struct Screen {
     pub size: PixelSize,
     pub scale: f64,
+    /// The point of the viewport that is at its top left corner.
+    pub corner: DVec2,
+    /// The viewport, if the frame is a view of it and not the viewport itself.
+    pub viewport: Option<Rect>,
 }
 
 /// A clip in physical pixels.
@@ -45,14 +49,18 @@ impl Screen {
     }
 
     pub(crate) fn logical_rect(self) -> Rect {
-        Rect::from_corners(DVec2::ZERO, self.physical_size() / self.scale)
+        Rect::from_corners(self.corner, self.corner + self.physical_size() / self.scale)
+    }
+
+    pub(crate) fn to_physical(self, point: DVec2) -> DVec2 {
+        (point - self.corner) * self.scale
     }
 
     /// Rounds edges, not sizes, so that neighbours leave no gap. A hairline keeps one pixel.
     pub(crate) fn snap(self, rect: Rect) -> Rect {
         // Layout's sums are in `f32`: an edge that two boxes share may differ a little between
         // them, and must not fall on both sides of a half.
-        let round = |point: DVec2| (point * self.scale + (0.5 + 1.0 / 256.0)).floor();
+        let round = |point: DVec2| (self.to_physical(point) + (0.5 + 1.0 / 256.0)).floor();
         let least = DVec2::from(rect.size().cmpgt(DVec2::splat(0.05)));
         let min = round(rect.min());
         Rect::from_corners(min, round(rect.max()).max(min + least))

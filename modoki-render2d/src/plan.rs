@@ -46,7 +46,7 @@ impl View {
     fn through(self, positions: DAffine2, shapes: DMat2, screen: Screen) -> Self {
         let narrow = |matrix: DMat2| (matrix * screen.scale).as_mat2().to_cols_array();
         Self {
-            origin: (positions.translation * screen.scale).as_vec2().into(),
+            origin: screen.to_physical(positions.translation).as_vec2().into(),
             positions: narrow(positions.matrix2),
             shapes: narrow(shapes),
             ..self

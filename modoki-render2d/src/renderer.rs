@@ -1,7 +1,9 @@
 use std::mem::take;
 
+use glam::DVec2;
 use modoki_ecs::World;
 use modoki_gpu::{Gpu, GpuError, Layer, LayerFrame, PixelSize, TARGET_FORMAT};
+use modoki_paint::__private::viewport_rect;
 use modoki_paint::Rect;
 use modoki_transform::__private::BlendedPoses;
 
@@ -30,6 +32,7 @@ pub struct Renderer2D {
     /// By depth.
     group_textures: Vec<BoundTexture>,
     view_group: Option<wgpu::BindGroup>,
+    view: Option<Rect>,
 }
 
 impl Renderer2D {
@@ -46,9 +49,29 @@ impl Renderer2D {
             plan: Plan::new(),
             group_textures: Vec::new(),
             view_group: None,
+            view: None,
             pipelines,
             maker,
             atlas,
+        }
+    }
+
+    /// Shows `view`, a part of the viewport's plane in logical pixels, as an editor does, or with
+    /// `None` the viewport again. Its width is fitted to the frame's, from its top left corner.
+    ///
+    /// It may reach beyond the viewport. 2D entities show there too, since no canvas is clipped,
+    /// while the UI stays inside. A view that is empty or not finite counts as `None`.
+    pub fn set_view(&mut self, view: impl Into<Option<Rect>>) {
+        self.view = view.into().filter(|view| !view.is_empty() && view.max().is_finite());
+    }
+
+    fn screen(&self, world: &World, frame: &LayerFrame<'_>) -> Screen {
+        let fitted = |view: Rect| f64::from(frame.size.width) / view.width;
+        Screen {
+            size: frame.size,
+            scale: self.view.map_or(frame.scale_factor, fitted),
+            corner: self.view.map_or(DVec2::ZERO, Rect::min),
+            viewport: self.view.map(|_| viewport_rect(world)),
         }
     }
 
@@ -213,11 +236,7 @@ impl Layer for Renderer2D {
     }
 
     fn draw(&mut self, world: &World, frame: &mut LayerFrame<'_>) -> Result<(), GpuError> {
-        self.prepare(
-            world,
-            Screen { size: frame.size, scale: frame.scale_factor },
-            frame.tick_fraction,
-        );
+        self.prepare(world, self.screen(world, frame), frame.tick_fraction);
         frame.stats.bytes_uploaded +=
             take(&mut self.images.bytes_uploaded) + take(&mut self.scene.paths.bytes_uploaded);
         self.fit_group_textures(frame.size);

@@ -151,7 +151,7 @@ impl Anchor {
     }
 
     /// How far across and down the parent it lies. A stretched axis has `None`.
-    fn shares(self) -> [Option<f64>; 2] {
+    pub(crate) fn shares(self) -> [Option<f64>; 2] {
         let (start, middle, end) = (Some(0.0), Some(0.5), Some(1.0));
         match self {
             Self::Center => [middle, middle],

@@ -42,6 +42,7 @@ mod binding;
 mod box_style;
 mod dispatch;
 mod driving;
+mod editing;
 mod editor;
 mod element;
 mod field;
@@ -93,5 +94,6 @@ pub use ui::Ui;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::driving::{point_on, slider_points, take_copied};
+    pub use crate::editing::{anchor_shares, pixels_per_unit, room_of};
     pub use crate::plugin::SYSTEMS;
 }

@@ -20,9 +20,13 @@ pub(super) struct Surface<'a> {
 }
 
 impl Surface<'_> {
-    pub(super) fn world_bounds(&self) -> Bounds {
+    pub(super) fn own_bounds(&self) -> Bounds {
         let posed = self.skin.map(|(posed, part)| posed.bounds(part));
-        posed.unwrap_or_else(|| Bounds::of(self.mesh)).transformed(&self.matrix)
+        posed.unwrap_or_else(|| Bounds::of(self.mesh))
+    }
+
+    pub(super) fn world_bounds(&self) -> Bounds {
+        self.own_bounds().transformed(&self.matrix)
     }
 }
 

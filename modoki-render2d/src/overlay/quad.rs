@@ -94,7 +94,7 @@ impl Brush {
     ) -> Result<Option<Quad>, Full> {
         let em = run.size * self.screen.scale as f32;
         // Rounded apart, so that a shadow is equally far from every line.
-        let start = (run.origin + glyph.position.as_dvec2()) * self.screen.scale;
+        let start = self.screen.to_physical(run.origin + glyph.position.as_dvec2());
         let start = start.with_y(start.y.round()) + pass.offset * f64::from(em);
         let reach = (GLYPH_REACH + f64::from(pass.effect.reach())) * f64::from(em);
         if !(em > 0.0 && self.clip.bounds.inset(-reach).contains(start)) {

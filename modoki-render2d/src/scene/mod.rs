@@ -98,7 +98,10 @@ impl Scene {
         is_stale |= self.sprites.refresh(world, (!have_assets_changed).then_some(seen), images);
         is_stale |= self.paths.refresh(world, seen);
         is_stale |= world.changed_since::<Text2D>(seen);
-        self.surfaces.update(world, screen.logical_rect(), poses);
+        self.surfaces.update(world, screen.viewport.unwrap_or(screen.logical_rect()), poses);
+        if screen.viewport.is_some() {
+            self.surfaces.open_to(screen.logical_rect());
+        }
         for (span, painted) in self.spans.iter_mut().zip(self.order.spans()) {
             is_stale |= Region::follow(&mut span.region, self.surfaces.of(painted.canvas), screen);
         }

@@ -291,3 +291,28 @@ fn nested_rounded_clips_and_groups_look_right() {
     stage.paint(Content::EndGroup, EVERYWHERE, 1.0);
     assert_golden(&stage.frame(), "clips_and_groups");
 }
+
+#[test]
+fn a_view_shows_entities_beyond_the_viewport_and_the_ui_only_inside_it() {
+    let mut stage = Stage::with_list(100, 40);
+    stage.world().insert_resource(modoki_frame::Viewport::new(40.0, 40.0));
+    let (viewport, rect) = (Rect::new(0.0, 0.0, 40.0, 40.0), Rect::new(0.0, 20.0, 40.0, 20.0));
+    stage.add(modoki_paint::Camera2D::default(), 0.0, 0.0);
+    stage.add(square(RED, 4.0), -60.0, 0.0);
+    let canvas = stage.world().spawn(Canvas2D::default().with_reference_size(rect.size()));
+    stage.add((square(GREEN, 4.0), modoki_ecs::ChildOf(canvas)), 100.0, 10.0);
+    stage.paint(Content::Canvas { entity: canvas, rect }, Clip::new(rect), 1.0);
+    let wide = panel(Rect::new(10.0, 0.0, 90.0, 10.0), 0.0, BLUE);
+    stage.paint(Content::Panel(wide), Clip::new(viewport), 1.0);
+
+    stage.renderer.set_view(Rect::new(-80.0, -20.0, 200.0, 80.0));
+    let inside = [(44, 12, BLACK), (45, 12, BLUE), (59, 12, BLUE), (60, 12, BLACK)];
+    assert_pixels(&stage.frame(), &[&inside[..], &[(20, 20, RED), (90, 25, GREEN)]].concat());
+    assert_eq!(stage.stats_of_next_frame().bytes_uploaded, 0);
+    let (world, far) = (stage.app.world(), dvec2(100.0, 30.0));
+    assert!(modoki_paint::pick(world, far).is_none());
+    assert!(modoki_paint::__private::pick_unclipped(world, far).is_some());
+
+    stage.renderer.set_view(None);
+    assert_pixels(&stage.frame(), &[(12, 5, BLUE), (20, 20, BLACK), (90, 25, BLACK)]);
+}
