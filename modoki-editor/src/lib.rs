@@ -36,6 +36,7 @@ mod command;
 mod console;
 mod document;
 mod editor;
+mod grid;
 #[cfg(feature = "gui")]
 mod gui;
 mod history;
@@ -77,7 +78,7 @@ pub mod __private {
     #[cfg(feature = "gui")]
     pub use crate::gui::{Desk, Panel, Shell};
     pub use crate::refusal::{Reason, Refusal};
-    pub use crate::scene_view::{GizmoMode, GizmoSpace, Orbit, Plane, SceneView, ViewMode};
+    pub use crate::scene_view::{GizmoMode, GizmoSpace, Orbit, Plane, SceneView, Steps, ViewMode};
     pub use crate::setup::{AssetType, Template};
     pub use crate::stage::SystemTime;
     pub use crate::which::{Which, entity_of, guid_of};

@@ -1,7 +1,9 @@
 //! How the scene is looked at. It is remembered for each project, and is no part of a scene.
 
-use modoki::glam::{DQuat, DVec3, EulerRot};
-use modoki::model::View;
+use modoki::ecs::Color;
+use modoki::glam::{DQuat, DVec2, DVec3, EulerRot};
+use modoki::model::{Projection, View};
+use modoki::paint::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,12 +21,30 @@ pub struct SceneView {
     pub gizmo: GizmoMode,
     /// Whose axes the handles follow.
     pub space: GizmoSpace,
+    /// Whether the handles are amid the selection, and not on the last entity of it.
+    pub pivots_at_center: bool,
     /// Whether drags go in steps.
     pub snaps: bool,
+    /// How large those are.
+    pub steps: Steps,
     /// Whether the grid is drawn.
     pub shows_grid: bool,
     /// Whether all colliders and zones are outlined, and not only the selected ones.
     pub shows_colliders: bool,
+}
+
+/// What drags snap to.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Steps {
+    /// For moves in 3D.
+    pub units: f64,
+    /// For moves in 2D, and for the UI.
+    pub pixels: f64,
+    /// For turns.
+    pub degrees: f64,
+    /// For the factor that is scaled by.
+    pub scale: f64,
 }
 
 /// Which layers the scene view shows.
@@ -70,6 +90,8 @@ pub struct Orbit {
     pub pitch: f64,
     /// From the target.
     pub distance: f64,
+    /// Whether far things look as large as near ones.
+    pub orthographic: bool,
 }
 
 /// A camera on the game's viewport, which it may show less or more than.
@@ -90,22 +112,42 @@ impl Default for SceneView {
             plane: Plane::default(),
             gizmo: GizmoMode::Translate,
             space: GizmoSpace::World,
+            pivots_at_center: false,
             snaps: false,
+            steps: Steps::default(),
             shows_grid: true,
             shows_colliders: false,
         }
     }
 }
 
+impl Default for Steps {
+    fn default() -> Self {
+        Self { units: 0.5, pixels: 8.0, degrees: 15.0, scale: 0.1 }
+    }
+}
+
 impl Default for Orbit {
     fn default() -> Self {
-        Self { target: [0.0; 3], yaw: 0.6, pitch: -0.5, distance: 12.0 }
+        Self { target: [0.0; 3], yaw: 0.6, pitch: -0.5, distance: 12.0, orthographic: false }
     }
 }
 
 impl Default for Plane {
     fn default() -> Self {
         Self { offset: [0.0; 2], span: 1.1 }
+    }
+}
+
+impl Plane {
+    /// The least and the greatest span that zooming reaches.
+    pub const SPANS: [f64; 2] = [0.004, 2000.0];
+
+    /// The part of the viewport's plane that a view of this `size` shows.
+    pub fn shown(&self, viewport: DVec2, size: DVec2) -> Rect {
+        let half = size * (viewport / size).max_element() * self.span.clamp(1e-6, 1e6) / 2.0;
+        let middle = viewport / 2.0 + DVec2::from(self.offset);
+        Rect::from_corners(middle - half, middle + half)
     }
 }
 
@@ -121,6 +163,13 @@ impl Orbit {
         view.position = DVec3::from(self.target) + view.rotation * DVec3::Z * distance;
         view.camera.fov = Self::FOV;
         (view.camera.near, view.camera.far) = (distance / 200.0, (distance * 200.0).max(2000.0));
+        view.camera.clear_color = Color::rgb(0x363a45);
+        if self.orthographic {
+            view.camera.projection = Projection::Orthographic;
+            view.camera.ortho_size = distance * (Self::FOV / 2.0).to_radians().tan();
+            // Zooming in must not cut away what is nearer than the target.
+            view.camera.near = -view.camera.far / 4.0;
+        }
         view
     }
 

@@ -39,6 +39,14 @@ impl Tweaks {
         Ok(())
     }
 
+    pub(crate) fn ends_with(&self, gesture: u64) -> bool {
+        self.done.last().is_some_and(|(_, last)| *last == Some(gesture))
+    }
+
+    pub(crate) fn forget_redo(&mut self) {
+        self.undone.clear();
+    }
+
     pub(crate) fn has(&self, way: Way) -> bool {
         if way == Way::Back { !self.done.is_empty() } else { !self.undone.is_empty() }
     }

@@ -3,6 +3,7 @@
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use modoki::frame::Viewport;
+use modoki::glam::DVec2;
 use modoki::gpu::{Gpu, GpuError, PixelSize};
 use serde_json::{Value as Json, json};
 
@@ -10,6 +11,7 @@ use super::query::{Eye, PictureQuery};
 use crate::editor::Editor;
 use crate::painter::{Painter, Sight};
 use crate::refusal::{Reason, Result};
+use crate::scene_view::ViewMode;
 
 pub(super) const DATA_URL: &str = "data:image/png;base64,";
 const LARGEST_SIDE: u32 = 4096;
@@ -32,13 +34,17 @@ pub(super) fn render(
     }
     let sight = match query.camera {
         Eye::Game => Sight::Game,
-        Eye::Editor => Sight::Space(editor.view.orbit.view()),
+        Eye::Editor if editor.view.mode == ViewMode::Plane => {
+            let size = DVec2::new(width.into(), height.into());
+            Sight::Plane(editor.view.plane.shown(DVec2::new(viewport.width, viewport.height), size))
+        }
+        Eye::Editor => Sight::Orbit { orbit: editor.view.orbit, has_grid: false },
     };
 
     // A picture of the viewport's shape shows its layout, scaled. Any other is laid out afresh.
     let is_same_shape = (f64::from(width) / aspect - f64::from(height)).abs() < 1.0;
     let scale = if is_same_shape { f64::from(width) / viewport.width } else { 1.0 };
-    if !is_same_shape {
+    if !is_same_shape && sight == Sight::Game {
         editor.shown_mut().set_viewport(Viewport::new(width.into(), height.into()));
     }
     editor.wait_for_assets();

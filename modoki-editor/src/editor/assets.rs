@@ -36,7 +36,12 @@ impl Editor {
         Ok(self.read_object(&self.folder.resolve(path.sidecar().as_str())?)?.unwrap_or_default())
     }
 
-    pub(super) fn create_asset(&mut self, kind: &str, path: &str) -> Result<Done> {
+    pub(super) fn create_asset(
+        &mut self,
+        kind: &str,
+        path: &str,
+        gesture: Option<u64>,
+    ) -> Result<Done> {
         let path = self.folder.resolve_asset(path)?;
         self.refuse_to_overwrite(&path)?;
         let bytes = if kind == "scene" {
@@ -55,7 +60,7 @@ impl Editor {
             json::pretty(&object)
         };
         let changes = vec![FileChange::Write(path.clone(), Some(bytes))];
-        self.change_files(&format!("Create {}", path.name()), changes, None)
+        self.change_files(&format!("Create {}", path.name()), changes, gesture)
             .map(|done| at(done, &path))
     }
 

@@ -23,9 +23,16 @@ impl Editor {
 
     /// Takes back a gesture that is the last thing done, and leaves nothing to redo.
     pub fn cancel(&mut self, gesture: u64) -> Result<()> {
-        if self.run.is_none() && self.document.history.ends_with(gesture) {
+        let ends_with_it = match &self.run {
+            Some(run) => run.tweaks.ends_with(gesture),
+            None => self.document.history.ends_with(gesture),
+        };
+        if ends_with_it {
             self.run(Command::Undo)?;
-            self.document.history.forget_redo();
+            match &mut self.run {
+                Some(run) => run.tweaks.forget_redo(),
+                None => self.document.history.forget_redo(),
+            }
         }
         Ok(())
     }
@@ -50,7 +57,7 @@ impl Editor {
                 self.mutate(path.as_deref(), &ops, return_scene, gesture)
             }
             Tweak { ops } => self.tweak(&ops, gesture),
-            CreateEntity { spec, parent_guid } => self.create(&spec, parent_guid.as_ref()),
+            CreateEntity { spec, parent_guid } => self.create(&spec, parent_guid.as_ref(), gesture),
             DuplicateEntity { guid, guids } => self.duplicate(self.these_or_selected(guid, guids)?),
             DeleteEntities { guids } => self.delete(self.these_or_selected(None, guids)?),
             ReparentEntity { guid, guids, parent_guid, before, sort_order, folder } => {
@@ -61,7 +68,7 @@ impl Editor {
             PasteEntities { text, parent_guid } => self.paste(&text, parent_guid.as_ref()),
 
             InstantiatePrefab { path, parent_guid, traits } => {
-                self.instantiate(&path, parent_guid.as_ref(), traits)
+                self.instantiate(&path, parent_guid.as_ref(), traits, gesture)
             }
             CreatePrefab { guid, path } => self.create_prefab(&guid, &path),
             DetachPrefab { guid } => self.detach(&guid),
@@ -117,7 +124,7 @@ impl Editor {
             MoveFile { from, to } => self.move_file(&from, &to),
             DeleteAsset { path } => self.delete_file(&path),
             DuplicateAsset { from, to } => self.duplicate_asset(&from, to.as_deref()),
-            CreateAsset { kind, path } => self.create_asset(&kind, &path),
+            CreateAsset { kind, path } => self.create_asset(&kind, &path, gesture),
             AssetWrite { path, data } => self.write_asset(&path, &data, gesture),
             WriteMeta { path, meta } => self.write_meta(&path, &meta, gesture),
             ImportFile { src_path, content, dest_folder } => {

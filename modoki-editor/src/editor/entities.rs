@@ -58,7 +58,12 @@ impl Editor {
         Ok(Done { text: bytes.and_then(|bytes| String::from_utf8(bytes).ok()), ..done })
     }
 
-    pub(super) fn create(&mut self, spec: &Spec, parent: Option<&Which>) -> Result<Done> {
+    pub(super) fn create(
+        &mut self,
+        spec: &Spec,
+        parent: Option<&Which>,
+        gesture: Option<u64>,
+    ) -> Result<Done> {
         let kind = stock::kind_meant(&spec.kind);
         let template = self.templates.iter().rfind(|it| it.kind.eq_ignore_ascii_case(kind));
         let template = template.ok_or_else(|| {
@@ -70,11 +75,11 @@ impl Editor {
         json::merge(&mut components, &named(&name));
         json::merge(&mut components, &spec.traits);
         let edit = Edit::add(self.parent(parent)?, components);
-        self.add(&format!("Create {name}"), edit)
+        self.add(&format!("Create {name}"), edit, gesture)
     }
 
     pub(super) fn duplicate(&mut self, entities: Vec<Guid>) -> Result<Done> {
-        self.add("Duplicate", Edit::duplicate(entities))
+        self.add("Duplicate", Edit::duplicate(entities), None)
     }
 
     pub(super) fn delete(&mut self, entities: Vec<Guid>) -> Result<Done> {
@@ -90,7 +95,7 @@ impl Editor {
     pub(super) fn paste(&mut self, text: &str, parent: Option<&Which>) -> Result<Done> {
         let copied = Scene::parse("the pasted text", text.as_bytes());
         let copied = copied.map_err(|error| Reason::Invalid.because(error))?;
-        self.add("Paste", Edit::paste(copied, self.parent(parent)?))
+        self.add("Paste", Edit::paste(copied, self.parent(parent)?), None)
     }
 
     pub(super) fn reparent(
@@ -146,8 +151,8 @@ impl Editor {
     }
 
     /// Makes an edit that adds entities, and selects them.
-    pub(super) fn add(&mut self, label: &str, edit: Edit) -> Result<Done> {
-        let done = self.edit(label, &[edit], None)?;
+    pub(super) fn add(&mut self, label: &str, edit: Edit, gesture: Option<u64>) -> Result<Done> {
+        let done = self.edit(label, &[edit], gesture)?;
         (self.document.selection, self.asset) = (done.created.clone(), None);
         Ok(done)
     }
@@ -160,7 +165,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn unused_name(&self, stem: &str) -> String {
+    pub(crate) fn unused_name(&self, stem: &str) -> String {
         let names =
             std::iter::once(stem.to_owned()).chain((2..).map(|it| format!("{stem} ({it})")));
         let is_free = |name: &String| {

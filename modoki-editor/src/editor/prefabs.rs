@@ -28,6 +28,7 @@ impl Editor {
         path: &str,
         parent: Option<&Which>,
         traits: Record,
+        gesture: Option<u64>,
     ) -> Result<Done> {
         let guid = self.prefab_at(path)?.0;
         let mut edited =
@@ -45,7 +46,7 @@ impl Editor {
             let renamed = self.try_edit(&[Edit::set(root, ATTRIBUTES, fields)]);
             renamed.into_iter().for_each(|it| edited.undo.absorb(it.undo));
         }
-        let done = self.record(&format!("Add {name}"), edited, Vec::new(), None)?;
+        let done = self.record(&format!("Add {name}"), edited, Vec::new(), gesture)?;
         (self.document.selection, self.asset) = (done.created.clone(), None);
         Ok(done)
     }

@@ -30,6 +30,11 @@ pub trait Panel {
 
     /// Lays it out for one frame, if it is in view. It gets no margin, and no scroll bars.
     fn ui(&mut self, ui: &mut Ui, desk: &mut Desk<'_>);
+
+    /// Takes the place of [`ui`](Self::ui) while it is closed, or behind another tab.
+    fn out_of_view(&mut self, context: &egui::Context, desk: &mut Desk<'_>) {
+        let _ = (context, desk);
+    }
 }
 
 /// The editor, and the rest of its window, as a panel sees them.
@@ -60,6 +65,8 @@ pub(crate) struct Shared {
     pub(super) player_input: Vec<InputEvent>,
     /// The Game view sets it in each frame in which keys go to the game, and not to shortcuts.
     pub(super) game_has_keys: bool,
+    #[cfg(test)]
+    pub(super) pictures_drawn: u64,
     /// The folder that the Assets panel shows, where dropped files go. Empty is the assets folder.
     pub(super) asset_folder: String,
     /// Files that were dropped on the window, and wait to be imported.

@@ -134,6 +134,9 @@ impl EditorWindow<'_> {
         });
         let wait = output.viewport_output.get(&ViewportId::ROOT).map(|it| it.repaint_delay);
         self.due = wait.and_then(|wait| self.last_frame.checked_add(wait));
+        let commands = output.viewport_output.remove(&ViewportId::ROOT).map(|it| it.commands);
+        let (commands, (info, actions)) = (commands.unwrap_or_default(), &mut Default::default());
+        egui_winit::process_viewport_commands(&context, info, commands, &open.window, actions);
         open.egui.handle_platform_output(&open.window, output.platform_output);
         if is_cancelled {
             output.textures_delta.clear();

@@ -194,17 +194,9 @@ fn settings_are_checked_take_effect_and_are_undone() {
 fn a_model_is_imported_in_the_background_placed_imported_again_and_undone() {
     let mut desk = Desk::new();
     let before = files_in(desk.folder.path());
-    let corners = [0.0_f32, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 2.0, 0.0].map(f32::to_le_bytes).concat();
-    let gltf = json!({
-        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "name": "Sail", "mesh": 0 }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
-        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [2, 2, 0] }],
-        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
-        "buffers": [{ "byteLength": 36, "uri": format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(corners)) }],
-    });
     let upload = |text: &str| json!({ "srcPath": "boat.gltf", "content": BASE64_STANDARD.encode(text), "destFolder": "assets/art" });
     desk.refused("import-file", upload("{"), 400, "boat.gltf");
-    let prefab = desk.post("import-file", upload(&gltf.to_string()))["path"].take();
+    let prefab = desk.post("import-file", upload(&sail()))["path"].take();
     desk.post("instantiate-prefab", json!({ "path": prefab }));
     desk.until(|desk| desk.get("layout-bounds", json!({ "name": "Sail" }))["entityCount"] == 1);
 
@@ -213,4 +205,17 @@ fn a_model_is_imported_in_the_background_placed_imported_again_and_undone() {
     desk.act("undo");
     desk.act("undo");
     assert_eq!(files_in(desk.folder.path()), before);
+}
+
+/// A glTF file with one triangle.
+pub(crate) fn sail() -> String {
+    let corners = [0.0_f32, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 2.0, 0.0].map(f32::to_le_bytes).concat();
+    let gltf = json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "name": "Sail", "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [2, 2, 0] }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "byteLength": 36, "uri": format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(corners)) }],
+    });
+    gltf.to_string()
 }
