@@ -58,10 +58,14 @@ impl Views2D {
     }
 
     pub(crate) fn update(&mut self, world: &World) {
-        let viewport = world.resource::<Viewport>().copied().unwrap_or_default();
-        let window = Rect::new(0.0, 0.0, viewport.width, viewport.height);
-        self.0.update(world, window, &BlendedPoses::new(world, 1.0));
+        self.0.update(world, viewport_rect(world), &BlendedPoses::new(world, 1.0));
     }
+}
+
+/// The world's [`Viewport`], in logical pixels.
+pub fn viewport_rect(world: &World) -> Rect {
+    let viewport = world.resource::<Viewport>().copied().unwrap_or_default();
+    Rect::new(0.0, 0.0, viewport.width, viewport.height)
 }
 
 /// A canvas that shows, or the window.
@@ -177,6 +181,11 @@ impl Surfaces {
                 surface.look_through(camera, poses.get(entity).map(|pose| flatten(&pose)));
             }
         }
+    }
+
+    /// Lets every surface show in all of `bounds`, until the next update.
+    pub fn open_to(&mut self, bounds: Rect) {
+        self.list.iter_mut().for_each(|surface| surface.clip = Clip::new(bounds));
     }
 
     /// Back to front, starting with the window.
