@@ -35,6 +35,14 @@ fn surface_at(position: vec2f) -> vec4f {
     );
 }
 
+// The size of a step between three depths in a row, and 0 if they are on one plane. Across a plane,
+// depth changes evenly for an orthographic camera, and its inverse does in perspective.
+fn depth_step(before: f32, here: f32, after: f32) -> f32 {
+    let even = vec2f(here, before * after / max(here, 1e-6));
+    let off = abs(before + after - 2.0 * even);
+    return min(off.x, off.y);
+}
+
 @fragment
 fn apply(pixel: Pixel) -> @location(0) vec4f {
     let texel = vec2i(pixel.position.xy);
@@ -47,17 +55,28 @@ fn apply(pixel: Pixel) -> @location(0) vec4f {
     var surface_across = vec4f(0.0);
     var surface_down = vec4f(0.0);
     var light = vec2f(0.0);
+    var depths: array<f32, 9>;
     for (var index = 0; index < 9; index++) {
         let tap = vec2f(vec2i(index % 3, index / 3) - 1);
         let weight = tap * (2.0 - abs(tap.yx));
         let position = vec2f(texel) + tap * ink.thickness;
         let surface = surface_at(position);
+        depths[index] = surface.w;
         surface_across += surface * weight.x;
         surface_down += surface * weight.y;
         light += luminance(first_at((position + 0.5) / size)) * weight;
     }
     let slope = sqrt(surface_across * surface_across + surface_down * surface_down);
-    let slopes = vec3f(slope.w, max(slope.x, max(slope.y, slope.z)), length(light));
+    // A floor recedes ever faster towards the horizon, and that is no edge. The gradient of a real
+    // step is under five times its size, so it is left as it is.
+    var jump = 0.0;
+    for (var index = 0; index < 4; index++) {
+        jump = max(jump, depth_step(depths[index], depths[4], depths[8 - index]));
+    }
+    // Taps beyond the picture repeat its border, which would pass for a step.
+    let margin = min(vec2f(texel), size - 1.0 - vec2f(texel));
+    jump *= step(ink.thickness, min(margin.x, margin.y));
+    let slopes = vec3f(min(slope.w, 5.0 * jump), max(slope.x, max(slope.y, slope.z)), length(light));
     let edges = smoothstep(ink.thresholds, ink.thresholds * 2.0, slopes);
     let edge = max(edges.x, max(edges.y, edges.z));
 

@@ -36,6 +36,21 @@ fn a_step_in_depth_or_brightness_makes_a_line_from_its_threshold_on() {
 }
 
 #[test]
+fn a_floor_that_recedes_gets_no_ink() {
+    for projection in [Projection::Perspective, Projection::Orthographic] {
+        let mut studio = Studio::untoned();
+        let camera = Camera::default().with_projection(projection).with_ortho_size(1.5);
+        studio.spawn((turned(at(0.0, 2.0, 0.0), -0.4, 0.0, 0.0), camera.with_far(40.0)));
+        let floor = made_of(&mut studio, Shape::Plane, unlit(0x808080));
+        studio.spawn((downward(0.0, 0.0, 0.0), floor.with_size(1000.0)));
+        studio.spawn(sharp());
+        let image = studio.shoot();
+        let inked = image.pixels().iter().filter(|pixel| pixel[0] < 250).count();
+        assert_eq!(inked, 0, "{projection:?}");
+    }
+}
+
+#[test]
 fn lines_have_their_thickness_and_strength_and_the_fill_its_curve() {
     let (mut studio, look) = square_on_wall([0x808080; 2], 5.0, sharp().with_line_thickness(3.0));
     assert_eq!(edge(&mut studio), [255, 0, 0, 0, 0, 0, 0, 255]);
