@@ -47,6 +47,19 @@ fn accessors_may_be_sparse_or_have_no_buffer_view() {
 }
 
 #[test]
+fn extras_may_be_anything_and_integers_may_have_a_point() {
+    let mut file = File::triangle();
+    file.json["asset"]["extras"] = json!([1]);
+    file.json["nodes"][0]["extras"] = json!("a note");
+    file.primitive()["extras"] = Json::Null;
+    file.json["accessors"][0]["count"] = json!(3.0);
+    assert_eq!(mesh(&file).positions(), [Vec3::ZERO, Vec3::X, Vec3::Y]);
+
+    file.json["nodes"][0]["name"] = json!(7);
+    assert_has(&file.load().unwrap_err(), "integer `7`, expected a string");
+}
+
+#[test]
 fn quantized_and_interleaved_attributes_are_unpacked() {
     let mut file = File::triangle();
     let vertex = |x: i16, y: i16| {
