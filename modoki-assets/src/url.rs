@@ -32,7 +32,12 @@ pub fn read_beside(path: &Path, uri: &str) -> Result<Vec<u8>, FileError> {
         _ => true,
     };
     let file = path_within(uri).map(|within| folder.join(within)).filter(is_inside);
-    read_file(file.ok_or_else(|| outside_folder(path, uri))?)
+    let file = file.ok_or_else(|| outside_folder(path, uri))?;
+    // Opening a pipe would wait for ever.
+    if file.exists() && !file.is_file() {
+        return Err(FileError::content(path, format!("`{}` is not a file", abridged(uri))));
+    }
+    read_file(file)
 }
 
 pub(crate) fn outside_folder(file: &Path, uri: &str) -> FileError {

@@ -311,6 +311,9 @@ fn a_refused_import_leaves_the_project_as_it_was() {
         fs::create_dir(project.at("art")).unwrap();
         std::os::unix::fs::symlink(project.at("secret.png"), project.at("art/link.png")).unwrap();
         cases.push((json!({ "uri": "link.png" }), "is not inside this file's folder"));
+        let made = std::process::Command::new("mkfifo").arg(project.at("art/pipe.png")).status();
+        assert!(made.unwrap().success());
+        cases.push((json!({ "uri": "pipe.png" }), "`pipe.png` is not a file"));
     }
     for (image, expected) in cases {
         let mut file = ship();
