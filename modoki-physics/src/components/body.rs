@@ -36,7 +36,7 @@ macro_rules! rigid_body {
             pub angular_damping: f64,
             /// Multiplies gravity. 0 floats.
             pub gravity_scale: f64,
-            /// Contacts and torques never turn it.
+            /// It turns only when its Transform is written.
             #[field(group = "Locks")]
             pub fixed_rotation: bool,
             $($(#[$lock_attribute])* pub $lock: glam::BVec3,)*

@@ -121,6 +121,15 @@ fn locks_hold_their_axes_and_a_ball_and_socket_swings_every_way() {
 }
 
 #[test]
+fn a_lock_ends_the_motion_along_its_axis() {
+    let mut rig = Rig::new();
+    let stone = rig.spawn((at(0.0, 0.0), RigidBody::dynamic().with_velocity(DVec3::X), ball(0.5)));
+    let held = rig.run(30).place(stone);
+    rig.edit::<RigidBody>(stone).lock_translation.y = true;
+    assert!(rig.run(60).place(stone).abs_diff_eq(held + DVec2::X, 1e-3));
+}
+
+#[test]
 fn a_tumbling_bodys_angles_never_jump() {
     let mut rig = Rig::weightless();
     let die = rig.spawn((
