@@ -31,6 +31,8 @@ fn each_fault_warns_once_by_name_and_the_rest_of_the_scene_runs() {
     rig.world().insert(dizzy, Controller::default().with_speed(f64::NAN)).unwrap();
     let hanging = add(&mut rig, "Hanging", "entityB", body, ball(0.5));
     rig.world().insert(hanging, Joint::between(JointType::Rope, hanging, floor)).unwrap();
+    let blank = add(&mut rig, "Blank", "entityA and entityB", body, ball(0.5));
+    rig.world().insert(blank, Joint::default()).unwrap();
     let knot = add(&mut rig, "Knot", "same body", body, ball(0.5));
     rig.world().insert(knot, Joint::between(JointType::Rope, knot, knot)).unwrap();
     let shoved = add(&mut rig, "Shoved", "push", body, ball(0.5));
