@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use egui::{Color32, Stroke};
+use modoki::__private::{outline_2d, outline_3d};
 use modoki::ecs::{Color, Entity, World};
 use modoki::glam::{DAffine3, DQuat, DVec2, DVec3};
 use modoki::model::{Camera, DebugLines3D, DebugPen3D, Light, LightType, Projection, facing};
@@ -13,6 +14,7 @@ use super::pen::{Pen, color32};
 
 const CAMERA: Color = Color::rgb(0xdcdee6);
 const LIGHT: Color = Color::rgb(0xf5d976);
+const SOLID: Color = Color::rgb(0x4ade80);
 const SOUND: Color = Color::rgb(0x7cc7ff);
 
 /// What is not selected is fainter, and shows only which way it faces.
@@ -21,8 +23,8 @@ pub(super) fn draw(pen: &mut Pen, world: &World, eye: Eye, entity: Entity, is_se
     let stroke = |color: Color32| {
         Stroke::new(1.0_f32, color.gamma_multiply(if is_selected { 1.0 } else { 0.55 }))
     };
-    for (ends, color) in collider_and_zone_outline(world, entity) {
-        pen.line_in(&lens, ends, stroke(color32(color)));
+    for ends in collider_and_zone_outline(world, entity, eye.is_flat()) {
+        pen.line_in(&lens, ends, stroke(color32(SOLID)));
     }
 
     let Some(at) =
@@ -108,6 +110,13 @@ fn sound_ranges(world: &World, entity: Entity) -> Option<[f64; 2]> {
 }
 
 /// The segments of an entity's collider and zone, in the world. In 2D their z is zero.
-fn collider_and_zone_outline(_: &World, _: Entity) -> Vec<([DVec3; 2], Color)> {
-    Vec::new()
+fn collider_and_zone_outline(world: &World, entity: Entity, is_flat: bool) -> Vec<[DVec3; 2]> {
+    let mut segments = Vec::new();
+    match is_flat {
+        true => {
+            outline_2d(world, entity, &mut |a, b| segments.push([a.extend(0.0), b.extend(0.0)]))
+        }
+        false => outline_3d(world, entity, &mut |a, b| segments.push([a, b])),
+    }
+    segments
 }
