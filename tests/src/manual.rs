@@ -33,6 +33,7 @@ pages! {
     Physics: "docs/physics.md",
     Characters: "docs/characters.md",
     Zones: "docs/zones.md",
+    Editor: "docs/editor.md",
     Ecs: "docs/ecs.md",
     Transforms: "docs/transforms.md",
 }
