@@ -1,15 +1,18 @@
 //! Icons for what has no shape of its own.
 
-use egui::Color32;
+use egui::{Color32, Shape};
 use lucide_icons::Icon;
-use modoki::ecs::{Entity, World};
-use modoki::glam::DVec2;
+use modoki::ecs::{Entity, Tick, With, World};
+use modoki::glam::{DAffine2, DVec2};
 use modoki::model::{Camera, Light, LightType};
+use modoki::paint::__private::canvas_to_viewport;
+use modoki::paint::Canvas2D;
 use modoki::transform::WorldPoses;
 
 use super::layers::{is_drawn, layer_of};
 use super::lens::Eye;
-use super::pen::color32;
+use super::pen::{Pen, color32};
+use super::reaches;
 use crate::editor::Editor;
 use crate::gui::live_picture::Stamp;
 use crate::gui::theme;
@@ -46,27 +49,66 @@ pub(super) struct Spot {
     pub(super) color: Color32,
 }
 
-/// The entities that have one of the [`KINDS`], with the icons of those that need one.
+/// It costs nothing while only unmarked entities change.
 #[derive(Default)]
 pub(super) struct Markers {
-    pub(super) marked: Vec<(Entity, Option<Icon>)>,
-    searched: Option<(Stamp, Eye)>,
+    pub(super) spots: Vec<Spot>,
+    pub(super) lines: Vec<Shape>,
+    /// The entities that have one of the [`KINDS`], with the icons of those that need one.
+    marked: Vec<(Entity, Option<Icon>)>,
+    searched: Option<(Stamp, u64, Eye)>,
     frames_owed: usize,
+    drawn: Option<Drawn>,
+}
+
+/// What the spots and lines were made from.
+struct Drawn {
+    stamp: Stamp,
+    eye: Eye,
+    canvases: Vec<Option<DAffine2>>,
+    poses: u64,
+    tick: Tick,
 }
 
 impl Markers {
-    pub(super) fn is_behind(&self, stamp: Stamp, eye: Eye) -> bool {
-        self.searched != Some((stamp, eye))
+    /// Once a frame. Says whether a search is still to come.
+    pub(super) fn refresh(&mut self, editor: &Editor, stamp: Stamp, eye: Eye) -> bool {
+        let world = editor.world();
+        let last = self.searched.filter(|(last, ..)| last.is_of_same_world(stamp));
+        let is_behind = last.is_none_or(|(_, structure, seen)| {
+            (structure, seen) != (world.structure_version(), eye)
+        });
+        let is_resting = self.frames_owed > 0 && last.is_some();
+        self.frames_owed = self.frames_owed.saturating_sub(1);
+        if is_behind && !is_resting {
+            self.search(editor, eye);
+            (self.searched, self.drawn) = (Some((stamp, world.structure_version(), eye)), None);
+        }
+
+        let canvases = world.query_filtered::<Entity, With<Canvas2D>>();
+        let canvases = canvases.iter().map(Some).chain([None]).filter(|_| eye.is_flat());
+        let canvases: Vec<_> = canvases.map(|canvas| canvas_to_viewport(world, canvas)).collect();
+        let Some(poses) = world.resource::<WorldPoses>() else { return false };
+        let is_current = self.drawn.as_ref().is_some_and(|drawn| {
+            let mut kinds = KINDS.iter().filter_map(|(name, _)| world.registry().get(name));
+            let has_moved =
+                || self.marked.iter().any(|&(it, _)| poses.moved_since(it, drawn.poses));
+            (drawn.eye, &drawn.canvases) == (eye, &canvases)
+                && drawn.stamp.has_same_assets(stamp)
+                && !kinds.any(|info| info.changed_since(world, drawn.tick))
+                && (drawn.poses == poses.version() || !has_moved())
+        });
+        if !is_current {
+            let mut pen = Pen::new(eye.area);
+            self.marked.iter().for_each(|&(it, _)| reaches::draw(&mut pen, world, eye, it, false));
+            (self.lines, self.spots) = (pen.shapes, self.spots_in_view(world, eye));
+        }
+        self.drawn =
+            Some(Drawn { stamp, eye, canvases, poses: poses.version(), tick: world.checkpoint() });
+        is_behind && is_resting
     }
 
-    /// Once a frame. Says whether it searched.
-    pub(super) fn refresh(&mut self, editor: &Editor, stamp: Stamp, eye: Eye) -> bool {
-        let is_same_world = self.searched.is_some_and(|(last, _)| last.is_of_same_world(stamp));
-        let is_resting = self.frames_owed > 0 && is_same_world;
-        self.frames_owed = self.frames_owed.saturating_sub(1);
-        if is_resting || !self.is_behind(stamp, eye) {
-            return false;
-        }
+    fn search(&mut self, editor: &Editor, eye: Eye) {
         let world = editor.world();
         let (mut found, has_3d) = (Vec::new(), !world.query::<&Camera>().is_empty());
         for (rank, (name, _)) in KINDS.iter().enumerate() {
@@ -74,7 +116,7 @@ impl Markers {
             info.into_iter()
                 .for_each(|info| info.for_each(world, |entity, _| found.push((entity, rank))));
         }
-        (self.searched, self.frames_owed) = (Some((stamp, eye)), found.len() / SEARCHED_A_FRAME);
+        self.frames_owed = found.len() / SEARCHED_A_FRAME;
         let icon_of = |entity, rank: usize| {
             (rank < ALWAYS_MARKED || !is_drawn(world, entity)).then_some(KINDS[rank].1)
         };
@@ -99,11 +141,9 @@ impl Markers {
             }
             self.marked.extend(group.into_iter().take(most));
         }
-        true
     }
 
-    /// Those that are in view.
-    pub(super) fn spots(&self, world: &World, eye: Eye) -> Vec<Spot> {
+    fn spots_in_view(&self, world: &World, eye: Eye) -> Vec<Spot> {
         let spot = |&(entity, icon): &(Entity, Option<Icon>)| {
             let (icon, at) = (
                 icon?,

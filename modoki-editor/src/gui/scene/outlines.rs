@@ -68,10 +68,9 @@ impl Outliner {
             if let Some(left) = left.filter(|_| !drawn.is_skinned) {
                 self.triangles_left = left;
                 let creases = self.creases.entry(std::ptr::from_ref(drawn.mesh).addr());
-                let lines = creases
-                    .or_insert_with(|| Creases::of(drawn.mesh))
-                    .outline(drawn.matrix, |it| lens.sight_of(it));
-                lines.for_each(|ends| pen.line_in(&lens, ends, stroke));
+                let lines =
+                    creases.or_insert_with(|| Creases::of(drawn.mesh)).outline(drawn.matrix, &lens);
+                lines.into_iter().for_each(|ends| pen.line(ends, stroke));
             } else {
                 let mut lines = DebugLines3D::default();
                 lines

@@ -11,7 +11,7 @@ use modoki::ui::UiLayout;
 use super::gizmo::{Gizmo, Subject, fine_step};
 use super::layers::working_canvas;
 use super::lens::{Eye, Lens};
-use super::markers::{Markers, Spot};
+use super::markers::Markers;
 use super::outlines::{Outliner, SELECTION};
 use super::pen::Pen;
 use super::reaches;
@@ -27,13 +27,12 @@ const MOST_OUTLINED: usize = 300;
 #[derive(Default)]
 pub(super) struct Overlay {
     pub(super) lines: Vec<Shape>,
-    pub(super) spots: Vec<Spot>,
     /// The entities that are outlined as selected, the last first.
     pub(super) selected: Vec<Entity>,
     pub(super) gizmo: Option<Gizmo>,
     /// The UI node that has the handles, and its box in the window.
     pub(super) node: Option<(Entity, Rect)>,
-    markers: Markers,
+    pub(super) markers: Markers,
     outliner: Outliner,
     made_for: Option<(Stamp, Eye)>,
 }
@@ -42,13 +41,11 @@ impl Overlay {
     /// Says whether it wants another frame.
     pub(super) fn refresh(&mut self, editor: &Editor, eye: Eye) -> bool {
         let stamp = Stamp::of(editor);
-        if self.markers.refresh(editor, stamp, eye)
-            | (self.made_for.replace((stamp, eye)) != Some((stamp, eye)))
-        {
+        if self.made_for.replace((stamp, eye)) != Some((stamp, eye)) {
             self.outliner.begin(stamp);
             self.make(editor, eye);
         }
-        self.markers.is_behind(stamp, eye)
+        self.markers.refresh(editor, stamp, eye)
     }
 
     fn make(&mut self, editor: &Editor, eye: Eye) {
@@ -76,13 +73,7 @@ impl Overlay {
                 reaches::draw(&mut pen, world, eye, entity, stroke != faint);
             }
         }
-        for &(entity, icon) in &self.markers.marked {
-            let is_done = self.selected.contains(&entity) || below.contains(&entity);
-            if !is_done && (icon.is_some() || eye.view.shows_colliders) {
-                reaches::draw(&mut pen, world, eye, entity, false);
-            }
-        }
-        (self.lines, self.spots) = (pen.shapes, self.markers.spots(world, eye));
+        self.lines = pen.shapes;
 
         let node = |entity| {
             Some((entity, bounds_of(world.resource::<UiLayout>()?.rect(entity)?, &eye.placement())))

@@ -107,9 +107,9 @@ impl Press {
 
     pub(super) fn finish(self, desk: &mut Desk<'_>, overlay: &Overlay, eye: Eye) {
         let (editor, world) = (&*desk.editor, desk.editor.world());
-        let hit = || picking::entity_at(world, eye, &overlay.spots, self.start);
+        let hit = || picking::entity_at(world, eye, &overlay.markers.spots, self.start);
         let selection = if let Some(marquee) = self.marquee() {
-            let caught = picking::entities_in(world, eye, &overlay.spots, marquee);
+            let caught = picking::entities_in(world, eye, &overlay.markers.spots, marquee);
             let kept = editor.selection().iter().copied().filter(|_| self.adds);
             kept.chain(caught.into_iter().map(|entity| picking::whole_of(editor, entity))).collect()
         } else if self.is_drag {
@@ -150,7 +150,7 @@ fn take_hold(
     }
     // In 2D, what is selected can be moved by its body.
     let hit = (eye.is_flat() && !adds)
-        .then(|| picking::entity_at(desk.editor.world(), eye, &overlay.spots, at));
+        .then(|| picking::entity_at(desk.editor.world(), eye, &overlay.markers.spots, at));
     hit.flatten().filter(|&hit| is_in_selection(desk, hit))?;
     let editing = match (overlay.node, overlay.gizmo.clone()) {
         (Some((node, _)), _) => Editing::with_boxes(desk, eye, node, Edges::ALL, at),

@@ -253,6 +253,14 @@ fn markers_are_clicked_and_a_box_catches_them_but_not_the_ground() {
     rig.sweep_with(LEFT, Modifiers::SHIFT, rig.seen([-5.0, 1.5, 0.0]), rig.seen([-3.0, 0.0, 0.0]));
     assert_eq!(rig.chosen(), ["Ball", "Lens", "Lamp", "Cart"]);
     rig.picture("scene-markers");
+
+    rig.put("Lamp", "Transform", r#"{ "y": 4 }"#);
+    rig.tap_on("Lamp", Modifiers::NONE);
+    assert_eq!(rig.chosen(), ["Lamp"]);
+    rig.choose(&[]);
+    rig.put("Lamp", "Light", r#"{ "lightType": "ambient" }"#);
+    rig.tap_on("Lamp", Modifiers::NONE);
+    assert!(rig.chosen().is_empty());
 }
 
 #[test]
