@@ -261,7 +261,13 @@ pub enum Command {
     /// Lists the assets afresh, and writes down the GUIDs that they lack or share.
     RescanAssets,
     /// Cuts a texture into a grid of sprites. A cell that had a sprite keeps its GUID.
-    SliceSheet { path: String, columns: u32, rows: u32 },
+    SliceSheet {
+        path: String,
+        columns: u32,
+        rows: u32,
+        /// The width and height of a cell in pixels. By default the cells fill the image.
+        cell_size: Option<[u32; 2]>,
+    },
     /// Adds a looping clip to a flipbook, which is made if it is not there.
     MakeFlipbook {
         /// A `.spriteanim.json` file.

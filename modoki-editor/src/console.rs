@@ -4,24 +4,29 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use modoki::ecs::Guid;
+use modoki::ecs::{Guid, Value, World};
+use modoki::frame::{self, JournalEntry};
 use modoki::scene::{Finding, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-const MOST_LINES: usize = 1000;
+use crate::json::guids_in;
 
-/// The last thousand messages.
+const MOST_LINES: usize = 1000;
+const MOST_EVENTS: usize = 10_000;
+
+/// The last thousand messages, and the journal of the game's last run.
 #[derive(Debug, Default)]
 pub struct Console {
     lines: VecDeque<Line>,
+    journal: VecDeque<Line>,
     count: u64,
 }
 
 /// One message.
 #[derive(Clone, Debug, Serialize)]
 pub struct Line {
-    /// It rises by one with each message.
+    /// It rises with each message.
     pub sequence: u64,
     /// How bad it is.
     pub level: Level,
@@ -32,6 +37,24 @@ pub struct Line {
     pub entity: Option<Guid>,
     /// How many times in a row it came.
     pub repeats: u32,
+    /// For a line of the journal.
+    #[serde(skip)]
+    pub event: Option<Event>,
+}
+
+/// What a line of the journal has beside its text, which is its kind and its payload's JSON.
+#[derive(Clone, Debug)]
+pub struct Event {
+    /// When it happened.
+    pub tick: u64,
+    in_words: String,
+}
+
+impl Line {
+    /// Its text. That of an event has names in place of GUIDs, as they were when it happened.
+    pub fn in_words(&self) -> &str {
+        self.event.as_ref().map_or(&self.text, |event| &event.in_words)
+    }
 }
 
 /// How bad a message is.
@@ -52,6 +75,16 @@ impl Console {
         &self.lines
     }
 
+    /// The last 10,000 events of the running game, or of the one that ran last. Oldest first.
+    pub fn journal(&self) -> &VecDeque<Line> {
+        &self.journal
+    }
+
+    /// It rises with each change, and no line has a higher `sequence`.
+    pub fn revision(&self) -> u64 {
+        self.count
+    }
+
     /// Adds a message.
     pub fn say(&mut self, level: Level, text: impl ToString) {
         self.push(level, text.to_string(), None);
@@ -64,6 +97,35 @@ impl Console {
 
     pub(crate) fn clear(&mut self) {
         self.lines.clear();
+        self.count += 1;
+    }
+
+    pub(crate) fn clear_journal(&mut self) {
+        self.journal.clear();
+        self.count += 1;
+    }
+
+    pub(crate) fn record(&mut self, entry: &JournalEntry, world: &World) {
+        let level = match entry.level {
+            frame::Level::Error => Level::Error,
+            frame::Level::Warn => Level::Warn,
+            _ => Level::Info,
+        };
+        let text = match &entry.payload {
+            Value::Null => entry.kind.to_string(),
+            payload => format!("{} {payload}", entry.kind),
+        };
+        let event = Some(Event { tick: entry.tick, in_words: in_words(entry, world) });
+        self.count += 1;
+        self.journal.drain(..self.journal.len().saturating_sub(MOST_EVENTS - 1));
+        self.journal.push_back(Line {
+            sequence: self.count,
+            level,
+            text,
+            entity: None,
+            repeats: 1,
+            event,
+        });
     }
 
     fn push(&mut self, level: Level, text: String, entity: Option<Guid>) {
@@ -73,8 +135,31 @@ impl Console {
         if self.lines.len() == MOST_LINES {
             self.lines.pop_front();
         }
-        self.lines.push_back(Line { sequence: self.count, level, text, entity, repeats });
+        self.lines.push_back(Line {
+            sequence: self.count,
+            level,
+            text,
+            entity,
+            repeats,
+            event: None,
+        });
     }
+}
+
+fn in_words(entry: &JournalEntry, world: &World) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let details = match &entry.payload {
+        Value::Null => return entry.kind.to_string(),
+        Value::Record(fields) => {
+            let fields = fields.iter().map(|(key, value)| format!("{key}: {}", plain(value)));
+            fields.collect::<Vec<_>>().join(", ")
+        }
+        other => plain(other),
+    };
+    let name_of = |guid| Some((guid, world.name(world.find_by_guid(guid)?)?));
+    let named = guids_in(details.as_bytes()).filter_map(name_of);
+    let text = format!("{}   {details}", entry.kind);
+    named.fold(text, |text, (guid, name)| text.replace(&guid.to_string(), name))
 }
 
 struct Logger(SyncSender<(Level, String)>);

@@ -73,13 +73,13 @@ pub mod panel {
 pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
     pub use crate::command::{Command, Done, Encoding, Keep, Op, Place, Spec};
-    pub use crate::console::{Console, Level, Line};
-    pub use crate::editor::{Authored, Editor, Origin, Work};
+    pub use crate::console::{Console, Event, Level, Line};
+    pub use crate::editor::{Authored, ChangeLog, Editor, Origin, Work};
     #[cfg(feature = "gui")]
     pub use crate::gui::{Desk, Panel, Shell};
     pub use crate::refusal::{Reason, Refusal};
     pub use crate::scene_view::{GizmoMode, GizmoSpace, Orbit, Plane, SceneView, Steps, ViewMode};
     pub use crate::setup::{AssetType, Template};
-    pub use crate::stage::SystemTime;
+    pub use crate::stage::{FrameTime, SystemTime};
     pub use crate::which::{Which, entity_of, guid_of};
 }

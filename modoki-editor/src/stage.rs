@@ -1,17 +1,19 @@
 //! An app whose world the editor shows.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use modoki::__private::Embedded;
 use modoki::ecs::World;
-use modoki::frame::{Frame, FramePriority, PlayState, SystemClock, Viewport};
+use modoki::frame::{Frame, FramePriority, Journal, PlayState, SystemClock, Viewport};
 
 use crate::console::{Console, Level};
 
 /// How long systems are timed before their figures are shown.
 const PROFILE_PERIOD: Duration = Duration::from_millis(500);
+pub(crate) const MOST_FRAMES: usize = 180;
 
 pub(crate) struct Stage {
     pub(crate) game: Embedded,
@@ -19,9 +21,13 @@ pub(crate) struct Stage {
     pub(crate) number: u64,
     tick_fraction: Rc<Cell<f64>>,
     warnings_seen: usize,
+    journal_seen: u64,
     pub(crate) profile: Vec<SystemTime>,
     timed_since: Instant,
     frames_timed: u32,
+    pub(crate) frames: VecDeque<FrameTime>,
+    /// The start of the last frame, unless the game was paused since.
+    last_frame: Option<Instant>,
 }
 
 /// What one system costs.
@@ -33,6 +39,15 @@ pub struct SystemTime {
     pub priority: i32,
     /// The mean for a frame, over the last half second.
     pub time: Duration,
+}
+
+/// How long one frame of a playing game took.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameTime {
+    /// Running the game: its systems, and taking in assets.
+    pub ticks: Duration,
+    /// Since the frame before, with drawing, the editor's panels and waiting.
+    pub whole: Duration,
 }
 
 impl Stage {
@@ -50,6 +65,9 @@ impl Stage {
             number,
             tick_fraction,
             warnings_seen: 0,
+            journal_seen: 0,
+            frames: VecDeque::new(),
+            last_frame: None,
             profile,
             timed_since,
             frames_timed: 0,
@@ -87,8 +105,24 @@ impl Stage {
 
     /// Runs a frame if one is due.
     pub(crate) fn poll(&mut self) {
-        self.frames_timed += u32::from(self.game.app_mut().poll());
-        if self.frames_timed > 0 && self.timed_since.elapsed() >= PROFILE_PERIOD {
+        let (start, state) = (Instant::now(), self.state());
+        if !self.game.app_mut().poll() {
+            return;
+        }
+        let before =
+            std::mem::replace(&mut self.last_frame, (state == PlayState::Playing).then_some(start));
+        if let Some(before) = before.filter(|_| state == PlayState::Playing) {
+            self.frames.push_back(FrameTime { ticks: start.elapsed(), whole: start - before });
+            self.frames.drain(..self.frames.len().saturating_sub(MOST_FRAMES));
+        }
+        // Who pauses a game wants to read what it cost while it played.
+        if state == PlayState::Paused {
+            self.game.app_mut().take_system_times();
+            (self.timed_since, self.frames_timed) = (start, 0);
+            return;
+        }
+        self.frames_timed += 1;
+        if self.timed_since.elapsed() >= PROFILE_PERIOD {
             self.take_profile();
         }
     }
@@ -120,6 +154,17 @@ impl Stage {
         });
         self.profile = timed.collect();
         (self.timed_since, self.frames_timed) = (Instant::now(), 0);
+    }
+
+    pub(crate) fn pass_journal(&mut self, console: &mut Console) {
+        let world = self.game.app().world();
+        let Some(journal) = world.resource::<Journal>() else { return };
+        let new =
+            journal.iter().rev().take_while(|entry| entry.sequence >= self.journal_seen).count();
+        for entry in journal.iter().skip(journal.iter().len() - new) {
+            self.journal_seen = entry.sequence + 1;
+            console.record(entry, world);
+        }
     }
 
     pub(crate) fn pass_warnings(&mut self, console: &mut Console) {

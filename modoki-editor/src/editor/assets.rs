@@ -117,14 +117,19 @@ impl Editor {
         self.write_object(&format!("Change {}", path.name()), &path.sidecar(), &meta, gesture)
     }
 
-    pub(super) fn duplicate_asset(&mut self, from: &str, to: Option<&str>) -> Result<Done> {
+    pub(super) fn duplicate_asset(
+        &mut self,
+        from: &str,
+        to: Option<&str>,
+        gesture: Option<u64>,
+    ) -> Result<Done> {
         let from = self.folder.resolve_asset(from)?;
         let to =
             to.map_or_else(|| Ok(self.folder.unused(&from)), |to| self.folder.resolve_asset(to))?;
         self.refuse_to_overwrite(&to)?;
         let meta = self.read_meta(from.as_str())?;
         let changes = self.as_new_asset(&to, self.folder.read(&from)?, meta)?;
-        self.change_files(&format!("Duplicate {}", from.name()), changes, None)
+        self.change_files(&format!("Duplicate {}", from.name()), changes, gesture)
             .map(|done| at(done, &to))
     }
 

@@ -121,9 +121,9 @@ impl Editor {
 
             WriteFile { path, content, encoding } => self.write_file(&path, content, encoding),
             CreateFolder { path } => self.create_folder(&path),
-            MoveFile { from, to } => self.move_file(&from, &to),
-            DeleteAsset { path } => self.delete_file(&path),
-            DuplicateAsset { from, to } => self.duplicate_asset(&from, to.as_deref()),
+            MoveFile { from, to } => self.move_file(&from, &to, gesture),
+            DeleteAsset { path } => self.delete_file(&path, gesture),
+            DuplicateAsset { from, to } => self.duplicate_asset(&from, to.as_deref(), gesture),
             CreateAsset { kind, path } => self.create_asset(&kind, &path, gesture),
             AssetWrite { path, data } => self.write_asset(&path, &data, gesture),
             WriteMeta { path, meta } => self.write_meta(&path, &meta, gesture),
@@ -132,7 +132,9 @@ impl Editor {
             }
             Reimport { path } => self.reimport(&path),
             RescanAssets => self.repair_guids(),
-            SliceSheet { path, columns, rows } => self.slice_sheet(&path, columns, rows),
+            SliceSheet { path, columns, rows, cell_size } => {
+                self.slice_sheet(&path, columns, rows, cell_size)
+            }
             MakeFlipbook { path, clip, frames, fps } => {
                 self.make_flipbook(&path, clip, &frames, fps)
             }

@@ -1,5 +1,7 @@
 //! Writing, moving and deleting files of any kind.
 
+use std::collections::BTreeSet;
+
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use modoki::__private::EmbeddedProject;
@@ -18,7 +20,7 @@ impl Editor {
     pub fn users_of(&self, path: &str) -> Result<Vec<String>> {
         let path = self.folder.resolve_asset(path)?;
         let is_inside = |entry: &&Entry| self.folder.of_asset(entry.path()).below(&path).is_some();
-        let guids: Vec<Guid> =
+        let guids: BTreeSet<Guid> =
             self.manifest().entries().iter().filter(is_inside).map(Entry::guid).collect();
         let users = self.references().into_iter().filter(|(user, named)| {
             user.below(&path).is_none() && named.iter().any(|guid| guids.contains(guid))
@@ -81,7 +83,7 @@ impl Editor {
         done.map(|done| at(done, &path))
     }
 
-    pub(super) fn move_file(&mut self, from: &str, to: &str) -> Result<Done> {
+    pub(super) fn move_file(&mut self, from: &str, to: &str, gesture: Option<u64>) -> Result<Done> {
         let (from, to) = (self.movable(from)?, self.folder.resolve(to)?);
         let moved = |entry: &Entry| Some(to.join(self.folder.of_asset(entry.path()).below(&from)?));
         for entry in self.manifest().entries().iter().filter(|it| it.slice().is_none()) {
@@ -100,15 +102,16 @@ impl Editor {
         let lacking = self.manifest().lacking_guids().filter(|entry| moved(entry).is_some());
         self.store_guids(lacking.cloned().collect())?;
         let changes = self.with_sidecar(&from, &to);
-        self.change_files(&format!("Move {}", from.name()), changes, None).map(|done| at(done, &to))
+        self.change_files(&format!("Move {}", from.name()), changes, gesture)
+            .map(|done| at(done, &to))
     }
 
-    pub(super) fn delete_file(&mut self, path: &str) -> Result<Done> {
+    pub(super) fn delete_file(&mut self, path: &str, gesture: Option<u64>) -> Result<Done> {
         let path = self.movable(path)?;
         let users = self.users_of(path.as_str()).unwrap_or_default();
         let trash = self.folder.trash().join(path.as_str());
         let changes = self.with_sidecar(&path, &trash);
-        let mut done = self.change_files(&format!("Delete {}", path.name()), changes, None)?;
+        let mut done = self.change_files(&format!("Delete {}", path.name()), changes, gesture)?;
         done.warnings.extend(users.iter().map(|user| format!("`{user}` still refers to `{path}`")));
         Ok(at(done, &trash))
     }

@@ -33,6 +33,7 @@ impl Editor {
         }
         let assets: Vec<&str> = paths.iter().filter_map(|it| self.folder.in_assets(it)).collect();
         if !assets.is_empty() {
+            self.changed_assets.note(&assets);
             let before = self.manifest().clone();
             let stages = [Some(&mut self.stage), self.run.as_mut().map(|run| &mut run.stage)];
             for stage in stages.into_iter().flatten() {

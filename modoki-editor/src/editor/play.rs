@@ -76,6 +76,7 @@ impl Editor {
             stage.set_viewport(viewport);
             let (selection, (tweaks, input)) =
                 (self.document.selection.clone(), Default::default());
+            self.console.clear_journal();
             self.run = Some(Run { stage, selection, tweaks, input });
         }
         let run = self.running()?;
@@ -152,6 +153,7 @@ impl Editor {
     }
 
     pub(super) fn clear_journal(&mut self) {
+        self.console.clear_journal();
         self.shown_mut().world_mut().resource_or_default::<Journal>().drain().for_each(drop);
     }
 }

@@ -9,10 +9,16 @@ use crate::json;
 use crate::project::random_guid;
 use crate::refusal::{Reason, Result};
 
-const MOST_SPRITES: u64 = 4096;
+pub(crate) const MOST_SPRITES: u64 = 4096;
 
 impl Editor {
-    pub(super) fn slice_sheet(&mut self, typed: &str, columns: u32, rows: u32) -> Result<Done> {
+    pub(super) fn slice_sheet(
+        &mut self,
+        typed: &str,
+        columns: u32,
+        rows: u32,
+        cell_size: Option<[u32; 2]>,
+    ) -> Result<Done> {
         let (path, meta) = (self.folder.resolve_asset(typed)?, self.read_meta(typed)?);
         let texture = Texture::decode(&self.folder.read(&path)?);
         let texture =
@@ -25,7 +31,13 @@ impl Editor {
                  there may be {MOST_SPRITES}, of a pixel or more"
             )));
         }
-        let (cell_width, cell_height) = (width / columns, height / rows);
+        let [widest, tallest] = [width / columns, height / rows];
+        let [cell_width, cell_height] = cell_size.unwrap_or([widest, tallest]);
+        if !(1..=widest).contains(&cell_width) || !(1..=tallest).contains(&cell_height) {
+            return Err(Reason::Invalid.because(format!(
+                "{columns}x{rows} cells of {cell_width}x{cell_height} do not fit in {width}x{height} pixels"
+            )));
+        }
         let mut old = meta.get("sprites").and_then(Value::as_list).unwrap_or_default().to_vec();
         let mut sprites = Vec::new();
         for cell in 0..columns * rows {

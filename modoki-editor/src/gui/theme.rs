@@ -65,6 +65,8 @@ pub(crate) fn install(context: &Context) {
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.interact_size.y = ROW - 2.0;
         style.spacing.window_margin = Margin::same(14);
+        // It takes a jump into a list that has just grown for a pull past the end, and springs back.
+        style.spacing.scroll.kinetic.rubber_band = false;
         style.interaction.selectable_labels = false;
         style.animation_time = 0.05;
 

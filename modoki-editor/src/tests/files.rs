@@ -131,6 +131,8 @@ fn a_sheet_is_sliced_into_a_flipbook_and_its_copy_shares_no_guid() {
         400,
         "cannot be cut",
     );
+    let too_wide = json!({ "path": SHEET, "columns": 3, "rows": 1, "cellSize": [22, 32] });
+    desk.refused("slice-sheet", too_wide, 400, "do not fit in 64x32");
 
     assert_eq!(desk.get("unused-assets", json!({}))["assets"][0]["path"], SHEET);
     let book = "assets/art/frog.spriteanim.json";

@@ -611,7 +611,12 @@ fn a_flipbook_lands_on_the_levels_canvas_and_shows_its_first_frame() {
     rig.command(Command::DeleteEntities { guids: Some(gone) });
     rig.add("Level", r#"{ "Canvas2D": { "referenceWidth": 320, "referenceHeight": 180 } }"#);
     rig.add_image("assets/frog.png");
-    rig.command(Command::SliceSheet { path: "assets/frog.png".into(), columns: 3, rows: 1 });
+    rig.command(Command::SliceSheet {
+        path: "assets/frog.png".into(),
+        columns: 3,
+        rows: 1,
+        cell_size: None,
+    });
     let frames = vec![rig.editor().manifest().at("frog.png#frog_1").unwrap().guid()];
     let path = "assets/hop.spriteanim.json";
     rig.command(Command::MakeFlipbook { path: path.into(), clip: "hop".into(), frames, fps: None });
