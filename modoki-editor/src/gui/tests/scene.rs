@@ -253,6 +253,14 @@ fn markers_are_clicked_and_a_box_catches_them_but_not_the_ground() {
     rig.sweep_with(LEFT, Modifiers::SHIFT, rig.seen([-5.0, 1.5, 0.0]), rig.seen([-3.0, 0.0, 0.0]));
     assert_eq!(rig.chosen(), ["Ball", "Lens", "Lamp", "Cart"]);
     rig.picture("scene-markers");
+
+    rig.put("Lamp", "Transform", r#"{ "y": 4 }"#);
+    rig.tap_on("Lamp", Modifiers::NONE);
+    assert_eq!(rig.chosen(), ["Lamp"]);
+    rig.choose(&[]);
+    rig.put("Lamp", "Light", r#"{ "lightType": "ambient" }"#);
+    rig.tap_on("Lamp", Modifiers::NONE);
+    assert!(rig.chosen().is_empty());
 }
 
 #[test]
@@ -603,7 +611,12 @@ fn a_flipbook_lands_on_the_levels_canvas_and_shows_its_first_frame() {
     rig.command(Command::DeleteEntities { guids: Some(gone) });
     rig.add("Level", r#"{ "Canvas2D": { "referenceWidth": 320, "referenceHeight": 180 } }"#);
     rig.add_image("assets/frog.png");
-    rig.command(Command::SliceSheet { path: "assets/frog.png".into(), columns: 3, rows: 1 });
+    rig.command(Command::SliceSheet {
+        path: "assets/frog.png".into(),
+        columns: 3,
+        rows: 1,
+        cell_size: None,
+    });
     let frames = vec![rig.editor().manifest().at("frog.png#frog_1").unwrap().guid()];
     let path = "assets/hop.spriteanim.json";
     rig.command(Command::MakeFlipbook { path: path.into(), clip: "hop".into(), frames, fps: None });
