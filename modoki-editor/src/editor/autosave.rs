@@ -197,7 +197,8 @@ impl Editor {
     fn revived(&self, kept: &KeptDocument) -> Result<Document> {
         let moved = self.manifest().get(kept.guid).map(|entry| self.folder.of_asset(entry.path()));
         let path = kept.path.as_deref().map(|path| self.folder.resolve(path)).transpose()?;
-        let path = moved.or(path);
+        // A copy of the file has its GUID too, and must not get the work.
+        let path = path.clone().filter(|path| self.folder.exists(path)).or(moved).or(path);
         let Some([base, work]) = &kept.texts else {
             return path.map_or_else(super::opening::untitled, |path| self.read_document(&path));
         };

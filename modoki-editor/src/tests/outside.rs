@@ -112,3 +112,15 @@ fn a_project_with_a_broken_scene_or_none_opens_with_a_new_one() {
     desk.post("save-all", json!({ "path": MAIN }));
     assert_eq!(desk.get("scenes", json!({}))["scenes"][0]["path"], MAIN);
 }
+
+#[test]
+fn recovered_work_goes_to_its_own_file_and_not_to_a_copy() {
+    let mut desk = formatted();
+    desk.set("Crate", "Transform", json!({ "y": 2 }));
+    let copy = "assets/scenes/bak.scene.json";
+    fs::copy(desk.path(MAIN), desk.path(copy)).unwrap();
+    let mut desk = desk.restarted();
+    assert_eq!(desk.act("recover")["scenePath"], MAIN);
+    desk.act("save-all");
+    assert!(desk.read(MAIN).contains("\"y\": 2") && !desk.read(copy).contains("\"y\": 2"));
+}
