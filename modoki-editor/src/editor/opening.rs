@@ -132,6 +132,8 @@ impl Editor {
         self.document = document;
         self.show_document();
         self.look_at_all();
+        // The new history counts its states afresh, so they could pass for those that were kept.
+        self.keep_autosave_now();
         Ok(())
     }
 

@@ -126,6 +126,7 @@ impl Editor {
         self.view = self.views_waiting.pop().unwrap_or(self.view);
         self.show_document();
         self.follow_document();
+        self.keep_autosave_now();
         Ok(())
     }
 

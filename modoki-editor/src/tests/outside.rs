@@ -124,3 +124,15 @@ fn recovered_work_goes_to_its_own_file_and_not_to_a_copy() {
     desk.act("save-all");
     assert!(desk.read(MAIN).contains("\"y\": 2") && !desk.read(copy).contains("\"y\": 2"));
 }
+
+#[test]
+fn work_that_was_dropped_is_not_offered_in_place_of_later_work() {
+    let mut desk = Desk::new();
+    desk.set("Crate", "Transform", json!({ "y": 2 }));
+    desk.editor.keep_autosave_now();
+    desk.post("load-scene", json!({ "path": MAIN, "force": true }));
+    desk.set("Crate", "Transform", json!({ "y": 7 }));
+    let mut desk = desk.restarted();
+    desk.act("recover");
+    assert_eq!(desk.position("Crate")[1], 7.0);
+}
