@@ -61,10 +61,11 @@ impl Editor {
             Some(Encoding::Base64) => from_base64(&content)?,
             _ => content.into_bytes(),
         };
-        let (label, is_open) =
-            (format!("Write {}", path.name()), self.document.path.as_ref() == Some(&path));
+        let label = format!("Write {}", path.name());
+        let is_taken_in = self.document.path.as_ref() == Some(&path)
+            && self.document.parse(&bytes, self.context()).is_ok();
         let changes = vec![FileChange::Write(path.clone(), Some(bytes))];
-        if !is_open {
+        if !is_taken_in {
             return self.change_files(&label, changes, None).map(|done| at(done, &path));
         }
         // It is taken in like any outside change, which is what undo takes back.

@@ -90,6 +90,7 @@ impl Editor {
         let is_migrated = document.content.scene.format() != SceneFormat::Native(FORMAT_VERSION);
         if elsewhere.is_none()
             && !document.is_unsaved()
+            && !matches!(document.outside, Outside::Broken(_))
             && (!is_migrated || at < self.waiting.len())
         {
             return Ok(None);

@@ -136,3 +136,14 @@ fn work_that_was_dropped_is_not_offered_in_place_of_later_work() {
     desk.act("recover");
     assert_eq!(desk.position("Crate")[1], 7.0);
 }
+
+#[test]
+fn undo_or_saving_mends_the_open_scenes_broken_file() {
+    for remedy in ["undo", "save-all"] {
+        let mut desk = formatted();
+        let good = desk.read(MAIN);
+        desk.post("write-file", json!({ "path": MAIN, "content": "{" }));
+        desk.act(remedy);
+        assert_eq!(desk.read(MAIN), good, "{remedy}");
+    }
+}
