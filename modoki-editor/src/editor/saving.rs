@@ -21,6 +21,10 @@ impl Editor {
         let path = path.map(|path| self.folder.resolve(path)).transpose()?;
         let elsewhere = path.filter(|path| Some(path) != scene.path.as_ref());
         if let Some(path) = &elsewhere {
+            if scene.content.prefab.is_some() {
+                let problem = "a prefab cannot be saved as a scene; duplicate its file to copy it";
+                return Err(Reason::Invalid.because(problem));
+            }
             self.check_new_scene_path(path)?;
         } else if self.needs_path() {
             return Err(Reason::Invalid.because("the scene has no file yet; give a `path`"));

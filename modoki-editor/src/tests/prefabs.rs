@@ -65,3 +65,11 @@ fn a_prefab_is_edited_alone_while_the_scene_waits_with_its_unsaved_work() {
     desk.act("undo");
     assert_eq!(desk.position("Crate")[1], 0.0);
 }
+
+#[test]
+fn a_prefab_is_not_saved_as_a_scene() {
+    let (mut desk, path) = (Desk::new(), "assets/scenes/cart.scene.json");
+    desk.post("load-scene", json!({ "path": CART }));
+    desk.refused("save-all", json!({ "path": path }), 400, "a prefab");
+    assert!(!desk.path(path).exists());
+}
