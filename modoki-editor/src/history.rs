@@ -103,11 +103,17 @@ impl History {
         }
     }
 
-    /// Drops an entry that can no longer be carried out, so that those behind it can be.
+    /// Drops changes to files that can no longer be made, so that the entries behind them can be.
     pub(crate) fn give_up(&mut self, way: Way) {
+        let changes_document = self.next(way).is_some_and(Entry::changes_document);
         match way {
-            // Later entries were made on the document as this one left it.
-            _ if self.next(way).is_some_and(Entry::changes_document) => {}
+            Way::Back if changes_document => {
+                if let Some(entry) = self.done.back_mut() {
+                    entry.files = Reversal::default();
+                }
+            }
+            // Without its files, it would take out of the document what it moved into them.
+            Way::Forward if changes_document => {}
             Way::Back => _ = self.done.pop_back(),
             Way::Forward => _ = self.undone.pop(),
         }

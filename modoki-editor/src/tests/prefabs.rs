@@ -73,3 +73,20 @@ fn a_prefab_is_not_saved_as_a_scene() {
     desk.refused("save-all", json!({ "path": path }), 400, "a prefab");
     assert!(!desk.path(path).exists());
 }
+
+#[test]
+fn undo_goes_on_past_a_prefab_that_has_been_edited_since_and_keeps_its_file() {
+    let (mut desk, path) = (Desk::new(), "assets/yard.prefab.json");
+    desk.set("Crate", "Transform", json!({ "y": 4 }));
+    desk.post("create-prefab", json!({ "guid": "Yard", "path": path }));
+    desk.post("open-prefab", json!({ "path": path }));
+    desk.set("Well", "Transform", json!({ "y": 9 }));
+    desk.act("save-all");
+    desk.act("close-prefab");
+
+    desk.refused("undo", json!({}), 409, "changed since");
+    desk.act("undo");
+    desk.act("undo");
+    assert_eq!((desk.position("Well")[1], desk.position("Crate")[1]), (0.0, 0.0));
+    assert!(desk.read(path).contains("\"y\": 9"));
+}
