@@ -54,6 +54,7 @@ fn a_wrong_request_is_told_what_is_wrong() {
     desk.refused("load-scene", json!({ "path": MAIN, "forse": true }), 400, "forse");
     desk.refused("undo", json!({ "count": 2 }), 400, "takes no `count`");
     assert_eq!(desk.ask(false, "undo", json!({})).status, 405);
+    assert_eq!(desk.get("rescan-assets", json!({}))["ok"], true);
 }
 
 #[test]
