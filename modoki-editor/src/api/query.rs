@@ -101,6 +101,8 @@ pub(super) struct SceneQuery {
     pub(super) bounds: bool,
     /// Has no effect: resources are always listed.
     pub(super) resources: bool,
+    /// Has no effect but a warning: contacts are not listed.
+    pub(super) contacts: bool,
     /// Significant digits. The default is 9, and 0 is exact.
     pub(super) precision: Option<u8>,
     /// The default is 200.

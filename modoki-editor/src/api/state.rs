@@ -58,6 +58,9 @@ pub(super) fn of_scene(editor: &Editor, query: &SceneQuery) -> Result<Json> {
         let ignored = |cause| warnings.push(format!("`where` is ignored: {cause}"));
         Condition::parse(text, world).map_err(ignored).ok()
     });
+    if query.contacts {
+        warnings.push("`contacts` is ignored: contacts are not listed".to_owned());
+    }
     if query.precision.is_some_and(|digits| digits > 17) {
         return Err(Reason::Invalid.because("`precision` must be from 0 to 17"));
     }

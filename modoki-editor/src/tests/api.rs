@@ -37,6 +37,9 @@ fn scene_state_lists_filters_and_pages() {
             && ignored["warnings"][0].as_str().unwrap().contains("Transform")
     );
 
+    let ignored = desk.get("scene-state", json!({ "contacts": "1" }));
+    assert!(ignored["warnings"][0].as_str().unwrap().contains("`contacts`"));
+
     let page = desk.get("scene-state", json!({ "limit": "2", "offset": "2" }));
     assert_eq!(
         (&page["entities"][0]["name"], &page["truncated"], &page["totalCount"]),
