@@ -25,9 +25,10 @@ impl Editor {
         self.refuse_while_playing()?;
         let (done, bytes) = match path.filter(|path| Some(path) != self.document.path.as_ref()) {
             None => {
+                let root = self.prefab_root();
+                let context = super::context(&self.stage, &self.prefabs);
                 let (scene, world) = (&mut self.document.content.scene, self.stage.world());
-                let edited =
-                    make(ops, scene, Some(world), super::context(&self.stage, &self.prefabs))?;
+                let edited = make(ops, scene, root, Some(world), context)?;
                 let done = self.record(&label_of(ops), edited, Vec::new(), gesture)?;
                 let bytes = returns_scene.then(|| self.document.content.to_bytes(self.context()));
                 (done, bytes.transpose()?)
@@ -39,7 +40,7 @@ impl Editor {
                     return Err(Reason::Conflict.because(problem));
                 }
                 let mut other = self.read_document(&path)?;
-                let edited = make(ops, &mut other.content.scene, None, self.context())?;
+                let edited = make(ops, &mut other.content.scene, None, None, self.context())?;
                 let bytes = other.content.to_bytes(self.context())?;
                 let (mut changes, mut warnings) = (Vec::new(), Vec::new());
                 if !edited.undo.is_empty() {
@@ -74,6 +75,9 @@ impl Editor {
     }
 
     pub(super) fn duplicate(&mut self, entities: Vec<Guid>) -> Result<Done> {
+        if self.prefab_root().is_some_and(|root| entities.contains(&root)) {
+            return Err(Reason::Conflict.because("a prefab's root cannot be duplicated"));
+        }
         self.add("Duplicate", Edit::duplicate(entities))
     }
 
@@ -174,9 +178,11 @@ pub(super) fn named(name: &str) -> Record {
     Record::from_iter([(ATTRIBUTES, Record::from_iter([("name", name)]))])
 }
 
+/// What is added without a parent goes under `root`.
 fn make(
     ops: &[Op],
     scene: &mut Scene,
+    root: Option<Guid>,
     world: Option<&World>,
     context: Context<'_>,
 ) -> Result<Edited> {
@@ -191,11 +197,12 @@ fn make(
             Op::RemoveEntity { entity } => Edit::remove([entity.target(world)?]),
             Op::AddEntity { name, parent_id, traits, prefab } => {
                 let parent = Which::parent(parent_id.as_ref()).map(|it| it.target(world));
+                let parent = parent.transpose()?.or(root.map(Target::from));
                 let mut components = traits.clone();
                 name.iter().for_each(|name| json::merge(&mut components, &named(name)));
                 match prefab {
-                    Some(prefab) => Edit::instantiate(*prefab, parent.transpose()?, components),
-                    None => Edit::add(parent.transpose()?, components),
+                    Some(prefab) => Edit::instantiate(*prefab, parent, components),
+                    None => Edit::add(parent, components),
                 }
             }
         })

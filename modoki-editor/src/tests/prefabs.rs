@@ -90,3 +90,12 @@ fn undo_goes_on_past_a_prefab_that_has_been_edited_since_and_keeps_its_file() {
     assert_eq!((desk.position("Well")[1], desk.position("Crate")[1]), (0.0, 0.0));
     assert!(desk.read(path).contains("\"y\": 9"));
 }
+
+#[test]
+fn an_open_prefab_keeps_one_root() {
+    let mut desk = Desk::new();
+    desk.post("open-prefab", json!({ "path": CART }));
+    desk.refused("duplicate-entity", json!({ "guid": "Cart" }), 409, "root");
+    desk.post("scene-mutate", json!({ "ops": [{ "op": "addEntity", "name": "Axle" }] }));
+    assert_eq!(desk.tree(), "Cart .Wheel .Axle");
+}
