@@ -37,6 +37,9 @@ fn scene_state_lists_filters_and_pages() {
             && ignored["warnings"][0].as_str().unwrap().contains("Transform")
     );
 
+    let ignored = desk.get("scene-state", json!({ "contacts": "1" }));
+    assert!(ignored["warnings"][0].as_str().unwrap().contains("`contacts`"));
+
     let page = desk.get("scene-state", json!({ "limit": "2", "offset": "2" }));
     assert_eq!(
         (&page["entities"][0]["name"], &page["truncated"], &page["totalCount"]),
@@ -54,6 +57,7 @@ fn a_wrong_request_is_told_what_is_wrong() {
     desk.refused("load-scene", json!({ "path": MAIN, "forse": true }), 400, "forse");
     desk.refused("undo", json!({ "count": 2 }), 400, "takes no `count`");
     assert_eq!(desk.ask(false, "undo", json!({})).status, 405);
+    assert_eq!(desk.get("rescan-assets", json!({}))["ok"], true);
 }
 
 #[test]

@@ -112,3 +112,38 @@ fn a_project_with_a_broken_scene_or_none_opens_with_a_new_one() {
     desk.post("save-all", json!({ "path": MAIN }));
     assert_eq!(desk.get("scenes", json!({}))["scenes"][0]["path"], MAIN);
 }
+
+#[test]
+fn recovered_work_goes_to_its_own_file_and_not_to_a_copy() {
+    let mut desk = formatted();
+    desk.set("Crate", "Transform", json!({ "y": 2 }));
+    let copy = "assets/scenes/bak.scene.json";
+    fs::copy(desk.path(MAIN), desk.path(copy)).unwrap();
+    let mut desk = desk.restarted();
+    assert_eq!(desk.act("recover")["scenePath"], MAIN);
+    desk.act("save-all");
+    assert!(desk.read(MAIN).contains("\"y\": 2") && !desk.read(copy).contains("\"y\": 2"));
+}
+
+#[test]
+fn work_that_was_dropped_is_not_offered_in_place_of_later_work() {
+    let mut desk = Desk::new();
+    desk.set("Crate", "Transform", json!({ "y": 2 }));
+    desk.editor.keep_autosave_now();
+    desk.post("load-scene", json!({ "path": MAIN, "force": true }));
+    desk.set("Crate", "Transform", json!({ "y": 7 }));
+    let mut desk = desk.restarted();
+    desk.act("recover");
+    assert_eq!(desk.position("Crate")[1], 7.0);
+}
+
+#[test]
+fn undo_or_saving_mends_the_open_scenes_broken_file() {
+    for remedy in ["undo", "save-all"] {
+        let mut desk = formatted();
+        let good = desk.read(MAIN);
+        desk.post("write-file", json!({ "path": MAIN, "content": "{" }));
+        desk.act(remedy);
+        assert_eq!(desk.read(MAIN), good, "{remedy}");
+    }
+}

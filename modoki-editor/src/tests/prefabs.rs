@@ -65,3 +65,37 @@ fn a_prefab_is_edited_alone_while_the_scene_waits_with_its_unsaved_work() {
     desk.act("undo");
     assert_eq!(desk.position("Crate")[1], 0.0);
 }
+
+#[test]
+fn a_prefab_is_not_saved_as_a_scene() {
+    let (mut desk, path) = (Desk::new(), "assets/scenes/cart.scene.json");
+    desk.post("load-scene", json!({ "path": CART }));
+    desk.refused("save-all", json!({ "path": path }), 400, "a prefab");
+    assert!(!desk.path(path).exists());
+}
+
+#[test]
+fn undo_goes_on_past_a_prefab_that_has_been_edited_since_and_keeps_its_file() {
+    let (mut desk, path) = (Desk::new(), "assets/yard.prefab.json");
+    desk.set("Crate", "Transform", json!({ "y": 4 }));
+    desk.post("create-prefab", json!({ "guid": "Yard", "path": path }));
+    desk.post("open-prefab", json!({ "path": path }));
+    desk.set("Well", "Transform", json!({ "y": 9 }));
+    desk.act("save-all");
+    desk.act("close-prefab");
+
+    desk.refused("undo", json!({}), 409, "changed since");
+    desk.act("undo");
+    desk.act("undo");
+    assert_eq!((desk.position("Well")[1], desk.position("Crate")[1]), (0.0, 0.0));
+    assert!(desk.read(path).contains("\"y\": 9"));
+}
+
+#[test]
+fn an_open_prefab_keeps_one_root() {
+    let mut desk = Desk::new();
+    desk.post("open-prefab", json!({ "path": CART }));
+    desk.refused("duplicate-entity", json!({ "guid": "Cart" }), 409, "root");
+    desk.post("scene-mutate", json!({ "ops": [{ "op": "addEntity", "name": "Axle" }] }));
+    assert_eq!(desk.tree(), "Cart .Wheel .Axle");
+}
