@@ -47,7 +47,7 @@ pub(crate) fn serve(root: PathBuf) -> io::Result<()> {
 impl Bridge {
     async fn call(&self, tool: &Tool, mut params: Params) -> Result<Vec<ContentBlock>, String> {
         let page = params.remove("page").and_then(|it| it.as_u64()).unwrap_or(1);
-        let reply = self.send(&tool.request(params)).await.map_err(|error| error.to_string());
+        let reply = self.send(&tool.request(params)?).await.map_err(|error| error.to_string());
         let Reply { status, mut body } = reply?;
         if status != 200 || body["ok"] == false {
             return Err(body["error"].as_str().map_or_else(|| body.to_string(), str::to_owned));

@@ -53,8 +53,12 @@ impl Tool {
         tools
     }
 
-    pub(super) fn request(&self, params: Params) -> Request {
-        Request { may_change: !self.is_read_only, route: self.route.clone(), params }
+    pub(super) fn request(&self, params: Params) -> Result<Request, String> {
+        let allowed = self.schema.get("properties").and_then(|it| it["action"]["enum"].as_array());
+        if allowed.zip(params.get("action")).is_some_and(|(all, action)| !all.contains(action)) {
+            return Err(format!("`action` must be one of {}", json!(allowed)));
+        }
+        Ok(Request { may_change: !self.is_read_only, route: self.route.clone(), params })
     }
 
     fn of(route: &Route, is_read_only: bool) -> Self {

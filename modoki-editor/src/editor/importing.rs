@@ -151,7 +151,6 @@ impl Editor {
         self.change_files(&format!("Import {name}"), changes, None).map(|done| at(done, &path))
     }
 
-    /// A model gets a folder of its own inside `folder`.
     fn import_model(
         &mut self,
         file: &Path,
@@ -164,9 +163,10 @@ impl Editor {
         if let Some(folder) =
             folder.filter(|_| !file.starts_with(self.folder.locate(self.folder.assets())))
         {
-            let own =
-                self.folder.resolve_asset(self.folder.resolve(folder)?.join(&stem).as_str())?;
-            import = import.with_destination(self.folder.in_assets(&own).unwrap_or_default());
+            let folder = self.folder.resolve(folder)?;
+            // The importer makes this folder, for the meshes and the materials.
+            self.folder.resolve_asset(folder.join(&stem).as_str())?;
+            import = import.with_destination(self.folder.in_assets(&folder).unwrap_or_default());
         }
         let Imports { pool, running, count, .. } = &mut self.imports;
         *count += 1;

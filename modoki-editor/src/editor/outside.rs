@@ -1,7 +1,7 @@
 //! Follows changes to files, whoever made them.
 
 use modoki::__private::EmbeddedProject;
-use modoki::assets::{AssetSource, Assets, EntryKind, Manifest};
+use modoki::assets::{AssetSource, Assets, EntryKind, GuidStatus, Manifest};
 use modoki::scene::{Conflict, SceneAssets};
 
 use super::{Editor, context};
@@ -112,6 +112,12 @@ impl Editor {
 
     /// Makes `bytes` the base. With conflicts, that waits until it is known what to `keep`.
     fn take_in(&mut self, bytes: Vec<u8>, keep: Option<Keep>) -> Result<()> {
+        let path = self.document.path.as_ref().filter(|_| self.prefab_root().is_none());
+        let entry = path.and_then(|path| self.entry(path).ok());
+        if let Some(entry) = entry.filter(|entry| entry.guid_status() == GuidStatus::Stored) {
+            // The scene's `id` may be among the changes.
+            self.document.guid = entry.guid();
+        }
         let (document, context) = (&self.document, context(&self.stage, &self.prefabs));
         let (theirs, is_saved) = (document.parse(&bytes, context)?, document.history.is_at_saved());
         let (content, conflicts) = if is_saved {

@@ -30,7 +30,7 @@ impl Editor {
             return Err(Reason::Invalid.because("the scene has no file yet; give a `path`"));
         }
         // A change that the watcher has not reported yet must not be overwritten.
-        self.follow_document();
+        self.notice(self.document.path.clone().as_slice());
         let mut done = Done::default();
         let mut written = Vec::new();
         for at in (0..=self.waiting.len()).rev() {

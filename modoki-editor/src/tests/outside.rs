@@ -147,3 +147,16 @@ fn undo_or_saving_mends_the_open_scenes_broken_file() {
         assert_eq!(desk.read(MAIN), good, "{remedy}");
     }
 }
+
+#[test]
+fn saving_follows_a_move_and_a_new_id_that_the_watcher_has_not_reported() {
+    let (mut desk, moved) = (formatted(), "assets/moved.scene.json");
+    fs::rename(desk.path(MAIN), desk.path(moved)).unwrap();
+    desk.set("Crate", "Transform", json!({ "y": 2 }));
+    assert!(desk.act("save-all")["scenePath"] == moved && !desk.path(MAIN).exists());
+
+    desk.rewrite(moved, &guid(100), &guid(101));
+    desk.set("Crate", "Transform", json!({ "y": 3 }));
+    desk.act("save-all");
+    assert!(desk.read(moved).contains(&guid(101)) && desk.read(moved).contains("\"y\": 3"));
+}
