@@ -13,6 +13,8 @@ struct Entry {
     name: String,
     former: Vec<String>,
     place: TokenStream,
+    /// The member of the field that it is, if files split the field.
+    part: Option<String>,
     is_unit: bool,
 }
 
@@ -36,17 +38,20 @@ pub(crate) fn describe(
             (None, Member::Unnamed(_)) if fields.len() == 1 => "value".into(),
             (None, Member::Unnamed(index)) => index.index.to_string(),
         };
-        for Entry { name, former, place, is_unit } in entries(name, &member, &attributes) {
+        let whole = name.clone();
+        for Entry { name, former, place, part, is_unit } in entries(name, &member, &attributes) {
             former.iter().chain([&name]).try_for_each(|name| taken.claim(name, field.span()))?;
             // The span puts a missing `FieldValue` on the field's type.
             let new = quote_spanned! {field.ty.span()=>
                 #ecs::__private::Field::<#owner>::new(#name, |it| &it.#place, |it| &mut it.#place)
             };
             let (tooltip, details) = (tooltip(&field.attrs), details(&attributes, is_unit));
+            let part = part.iter();
             described.push(quote!({
                 let mut field = #new;
                 field.info.tooltip = #tooltip;
                 field.info.former_names = &[#(#former),*];
+                #(field.info.part_of = ::core::option::Option::Some((#whole, #part));)*
                 #details
                 field
             }));
@@ -56,21 +61,26 @@ pub(crate) fn describe(
 }
 
 fn entries(name: String, member: &Member, attributes: &FieldAttributes) -> Vec<Entry> {
-    let entry = |suffix: &str, place| Entry {
+    let entry = |suffix: &str, part: Option<&str>, place| Entry {
         name: format!("{name}{suffix}"),
         former: attributes.former.iter().map(|former| former.value() + suffix).collect(),
         place,
+        part: part.map(str::to_owned),
         is_unit: !suffix.is_empty(),
     };
     if attributes.unit {
-        vec![entry("", quote!(#member.value)), entry("Unit", quote!(#member.unit))]
+        vec![
+            entry("", Some("value"), quote!(#member.value)),
+            entry("Unit", Some("unit"), quote!(#member.unit)),
+        ]
     } else if attributes.parts.is_empty() {
-        vec![entry("", member.to_token_stream())]
+        vec![entry("", None, member.to_token_stream())]
     } else {
-        let parts = attributes.parts.iter();
-        parts
-            .map(|(part, name)| Entry { name: name.value(), ..entry("", quote!(#member.#part)) })
-            .collect()
+        let parts = attributes.parts.iter().map(|(part, name)| Entry {
+            name: name.value(),
+            ..entry("", Some(&part.to_token_stream().to_string()), quote!(#member.#part))
+        });
+        parts.collect()
     }
 }
 

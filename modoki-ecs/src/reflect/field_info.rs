@@ -88,6 +88,9 @@ pub struct FieldInfo {
     pub tooltip: &'static str,
     /// The section that an editor shows it in.
     pub group: Option<&'static str>,
+    /// If files split a field of the struct into several, as they do a vector or a length: the
+    /// name of the whole, and that of this member in it, as in `("rotation", "y")`.
+    pub part_of: Option<(&'static str, &'static str)>,
     /// The lowest value that an editor offers.
     pub min: Option<f64>,
     /// The highest value that an editor offers.
@@ -116,6 +119,7 @@ impl FieldInfo {
             default,
             tooltip: "",
             group: None,
+            part_of: None,
             min: None,
             max: None,
             step: None,

@@ -99,6 +99,10 @@ fn the_registry_describes_a_component_from_its_declaration() {
         (&field("widthUnit").default, &field("points").default),
         (&"px".into(), &"[]".into())
     );
+    assert_eq!(
+        ["opacity", "widthUnit", "turn"].map(|name| field(name).part_of),
+        [None, Some(("width", "unit")), Some(("rotation", "value"))]
+    );
     assert!(field("turn").is_angle && field("framesShown").is_read_only);
     let unsaved: Vec<_> =
         info.fields().iter().filter(|f| f.is_runtime_only).map(|f| f.name).collect();
