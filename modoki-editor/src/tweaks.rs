@@ -32,9 +32,10 @@ impl Tweaks {
         let writes = ops.iter().map(|op| checked(op, world)).collect::<Result<Vec<_>>>()?;
         let back = apply(writes.into_iter().flatten().collect(), world);
         self.undone.clear();
-        // The later commands of a gesture write the fields that its first did.
-        if gesture.is_none() || self.done.last().is_none_or(|(_, last)| *last != gesture) {
-            self.done.push((back, gesture));
+        match self.done.last_mut().filter(|(_, last)| gesture.is_some() && *last == gesture) {
+            // A later command of a gesture may write what its first did not.
+            Some((earlier, _)) => _ = earlier.splice(..0, back),
+            None => self.done.push((back, gesture)),
         }
         Ok(())
     }

@@ -62,7 +62,14 @@ impl Editor {
             DeleteEntities { guids } => self.delete(self.these_or_selected(None, guids)?),
             ReparentEntity { guid, guids, parent_guid, before, sort_order, folder } => {
                 let entities = self.these_or_selected(guid, guids)?;
-                self.reparent(entities, parent_guid.as_ref(), before.as_ref(), sort_order, folder)
+                self.reparent(
+                    entities,
+                    parent_guid.as_ref(),
+                    before.as_ref(),
+                    sort_order,
+                    folder,
+                    gesture,
+                )
             }
             CopyEntities { guids } => self.copy(self.these_or_selected(None, guids)?),
             PasteEntities { text, parent_guid } => self.paste(&text, parent_guid.as_ref()),
@@ -72,8 +79,12 @@ impl Editor {
             }
             CreatePrefab { guid, path } => self.create_prefab(&guid, &path),
             DetachPrefab { guid } => self.detach(&guid),
-            RevertOverrides { guid, component, field } => self.revert(&guid, component, field),
-            ApplyOverrides { guid, component, field } => self.apply(&guid, component, field),
+            RevertOverrides { guid, component, field } => {
+                self.revert(&guid, component, field, gesture)
+            }
+            ApplyOverrides { guid, component, field } => {
+                self.apply(&guid, component, field, gesture)
+            }
             OpenPrefab { path } => self.open_prefab(&path).map(done),
             ClosePrefab { force } => self.close_prefab(force).map(done),
 

@@ -105,6 +105,7 @@ impl Editor {
         before: Option<&Which>,
         sort_order: Option<f64>,
         folder: Option<String>,
+        gesture: Option<u64>,
     ) -> Result<Done> {
         self.refuse_while_playing()?;
         let world = self.stage.world();
@@ -147,7 +148,7 @@ impl Editor {
                 moved.iter().map(|&guid| set(guid, "editorFolder", folder.as_str().into())),
             );
         }
-        self.edit("Move in the hierarchy", &edits, None)
+        self.edit("Move in the hierarchy", &edits, gesture)
     }
 
     /// Makes an edit that adds entities, and selects them.

@@ -62,7 +62,7 @@ impl Editor {
             (entity.target(Some(self.world()))?, context(&self.stage, &self.prefabs));
         let (prefab, edited) =
             self.document.content.scene.extract_prefab(target, path.as_str(), context)?;
-        self.record_with_prefab("Make prefab", edited, &prefab, path)
+        self.record_with_prefab("Make prefab", edited, &prefab, path, None)
     }
 
     pub(super) fn detach(&mut self, instance: &Which) -> Result<Done> {
@@ -74,9 +74,10 @@ impl Editor {
         member: &Which,
         component: Option<String>,
         field: Option<String>,
+        gesture: Option<u64>,
     ) -> Result<Done> {
         let edit = Edit::revert(member.target(Some(self.world()))?, overrides(component, field)?);
-        self.edit("Revert", &[edit], None)
+        self.edit("Revert", &[edit], gesture)
     }
 
     pub(super) fn apply(
@@ -84,6 +85,7 @@ impl Editor {
         member: &Which,
         component: Option<String>,
         field: Option<String>,
+        gesture: Option<u64>,
     ) -> Result<Done> {
         self.refuse_while_playing()?;
         // The prefab's file may be newer than the watcher has said.
@@ -93,7 +95,7 @@ impl Editor {
         let (prefab, edited) =
             self.document.content.scene.apply_overrides(target, &which, context)?;
         match self.folder.resolve(&prefab.path().to_string_lossy()) {
-            Ok(path) => self.record_with_prefab("Apply to prefab", edited, &prefab, path),
+            Ok(path) => self.record_with_prefab("Apply to prefab", edited, &prefab, path, gesture),
             Err(refusal) => {
                 self.document.content.scene.undo(edited.undo);
                 Err(refusal)
@@ -166,6 +168,7 @@ impl Editor {
         edited: Edited,
         prefab: &Prefab,
         path: ProjectPath,
+        gesture: Option<u64>,
     ) -> Result<Done> {
         let mut warnings = Vec::new();
         let changes = prefab.to_bytes(self.context()).map_err(Into::into).and_then(|bytes| {
@@ -185,7 +188,7 @@ impl Editor {
         let before = self.prefabs.clone();
         prefab.id().into_iter().for_each(|guid| _ = self.prefabs.insert(guid, prefab.clone()));
         let mut done =
-            self.record(label, edited, changes, None).inspect_err(|_| self.prefabs = before)?;
+            self.record(label, edited, changes, gesture).inspect_err(|_| self.prefabs = before)?;
         self.show_all();
         done.warnings.append(&mut warnings);
         Ok(Done { path: Some(path.to_string()), ..done })

@@ -80,6 +80,8 @@ pub(crate) struct Shared {
 pub(crate) enum Cue {
     /// For the Hierarchy: start to rename this entity.
     Rename(Guid),
+    /// For the Hierarchy: point at this entity, and leave the selection alone.
+    RevealEntity(Guid),
     /// For the Assets panel: go to this path.
     RevealAsset(String),
     /// For the shell: bring the panel with this title to the front.
@@ -164,7 +166,9 @@ impl Desk<'_> {
 
     pub(crate) fn cue(&mut self, cue: Cue) {
         match cue {
-            Cue::Rename(_) => self.shared.cues.push(Cue::Show("Hierarchy".into())),
+            Cue::Rename(_) | Cue::RevealEntity(_) => {
+                self.shared.cues.push(Cue::Show("Hierarchy".into()))
+            }
             Cue::RevealAsset(_) => self.shared.cues.push(Cue::Show("Assets".into())),
             Cue::Show(_) => {}
         }

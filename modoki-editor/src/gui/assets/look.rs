@@ -11,7 +11,7 @@ const SOLID: Color32 = Color32::from_rgb(0x6f, 0xd6, 0xcf);
 const MOTION: Color32 = Color32::from_rgb(0xb5, 0x9c, 0xff);
 
 /// No kind is a folder.
-pub(super) fn look_of(kind: Option<EntryKind>) -> (Icon, Color32) {
+pub(in crate::gui) fn look_of(kind: Option<EntryKind>) -> (Icon, Color32) {
     let Some(kind) = kind else { return (Icon::Folder, theme::ACCENT) };
     match kind {
         EntryKind::Scene => (Icon::Clapperboard, theme::PLAYING),
