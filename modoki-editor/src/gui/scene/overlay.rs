@@ -64,15 +64,12 @@ impl Overlay {
             .take(MOST_OUTLINED - self.selected.len())
             .filter(|&it| world.is_active(it))
             .collect();
-        let faint = Stroke::new(1.0_f32, SELECTION.gamma_multiply(0.75));
-        for (entities, stroke) in
-            [(&self.selected, Stroke::new(2.0_f32, SELECTION)), (&below, faint)]
-        {
-            for &entity in entities {
-                self.outliner.outline(&mut pen, world, eye, entity, stroke);
-                reaches::draw(&mut pen, world, eye, entity, stroke != faint);
-            }
+        for &entity in &self.selected {
+            self.outliner.outline(&mut pen, world, eye, &[entity], Stroke::new(2.0_f32, SELECTION));
+            reaches::draw(&mut pen, world, eye, entity, true);
         }
+        self.outliner.outline(&mut pen, world, eye, &below, Stroke::new(1.2_f32, SELECTION));
+        below.iter().for_each(|&entity| reaches::draw(&mut pen, world, eye, entity, false));
         self.lines = pen.shapes;
 
         let node = |entity| {

@@ -50,21 +50,13 @@ impl Creases {
         Self(edges)
     }
 
-    /// The outline in the window. A mesh that reaches behind the camera keeps its inner lines.
-    pub(super) fn outline(&self, matrix: DAffine3, lens: &Lens) -> Vec<[DVec2; 2]> {
-        let folds: Vec<_> = self.folds(matrix, lens).collect();
-        let seen = folds
-            .iter()
-            .map(|&([from, to], faces)| Some(([lens.project(from)?, lens.project(to)?], faces)));
-        match seen.collect::<Option<Vec<_>>>() {
-            Some(folds) => outermost(&folds),
-            None => folds.into_iter().filter_map(|(ends, _)| lens.project_line(ends)).collect(),
-        }
-    }
-
     /// The edges where the surface turns away or ends, in the world. Each runs with its faces on
     /// the same hand as all others do, and comes with how many it has.
-    fn folds(&self, matrix: DAffine3, lens: &Lens) -> impl Iterator<Item = ([DVec3; 2], i32)> {
+    pub(super) fn folds(
+        &self,
+        matrix: DAffine3,
+        lens: &Lens,
+    ) -> impl Iterator<Item = ([DVec3; 2], i32)> {
         // Unlike the inverse, the cofactors are still there for a mesh that is scaled flat.
         let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
         let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)).transpose();
@@ -77,7 +69,19 @@ impl Creases {
     }
 }
 
-/// The folds that have nothing of the mesh on one side. How many faces cover a point is the
+/// One line in the window around all the meshes that these folds are of. If one reaches behind the
+/// camera, the inner lines stay.
+pub(super) fn around(folds: &[([DVec3; 2], i32)], lens: &Lens) -> Vec<[DVec2; 2]> {
+    let seen = folds
+        .iter()
+        .map(|&([from, to], faces)| Some(([lens.project(from)?, lens.project(to)?], faces)));
+    match seen.collect::<Option<Vec<_>>>() {
+        Some(folds) => outermost(&folds),
+        None => folds.iter().filter_map(|&(ends, _)| lens.project_line(ends)).collect(),
+    }
+}
+
+/// The folds that have nothing of a mesh on one side. How many faces cover a point is the
 /// winding number of the folds around it.
 fn outermost(folds: &[([DVec2; 2], i32)]) -> Vec<[DVec2; 2]> {
     let heights = || folds.iter().flat_map(|(ends, _)| ends.map(|end| end.y));
@@ -118,7 +122,8 @@ mod tests {
     fn outline(mesh: &Mesh, scale: [f64; 3], yaw: f64, pitch: f64) -> Vec<[DVec2; 2]> {
         let view = Orbit { yaw, pitch, distance: 4.0, ..Orbit::default() }.view();
         let lens = Lens::Space(view, Rect::new(-300.0, -300.0, 600.0, 600.0));
-        Creases::of(mesh).outline(DAffine3::from_scale(scale.into()), &lens)
+        let creases = Creases::of(mesh);
+        around(&creases.folds(DAffine3::from_scale(scale.into()), &lens).collect::<Vec<_>>(), &lens)
     }
 
     #[test]
