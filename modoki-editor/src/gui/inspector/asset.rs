@@ -3,14 +3,14 @@
 use egui::{Button, Id, Ui};
 use lucide_icons::Icon;
 use modoki::assets::EntryKind;
-use modoki::ecs::{FieldValue, Guid, Record, Value};
+use modoki::ecs::{FieldValue, Record, Value};
 
 use super::form::{Form, note, padded};
-use super::reference::asset_icon;
 use super::section::{Section, Writing};
 use super::{Tools, labels};
 use crate::command::Command;
 use crate::editor::Editor;
+use crate::gui::assets::look::look_of;
 use crate::gui::desk::{Cue, Desk};
 use crate::gui::strips::{cut_right, paint_line, small_button};
 use crate::gui::theme::{self, ROW};
@@ -19,7 +19,7 @@ use crate::refusal::Result;
 /// A file as it was when it was last read.
 pub(super) struct Asset {
     /// `None` for a folder, or for a file outside the assets.
-    listed: Option<(EntryKind, Guid)>,
+    kind: Option<EntryKind>,
     facts: Vec<(&'static str, String)>,
     sections: Result<Vec<Section>>,
 }
@@ -141,11 +141,11 @@ impl Asset {
             (_, Some(EntryKind::Texture)) => editor.read_meta(path).map(|it| texture_sections(&it)),
             _ => Ok(Vec::new()),
         };
-        Self { listed: entry.map(|it| (it.kind(), it.guid())), facts, sections }
+        Self { kind: entry.map(|it| it.kind()), facts, sections }
     }
 
     pub(super) fn icon(&self) -> Icon {
-        self.listed.map_or(Icon::Folder, |(kind, _)| asset_icon(kind))
+        look_of(self.kind).0
     }
 }
 
@@ -207,7 +207,7 @@ impl Tools {
             desk.cue(Cue::RevealAsset(path.to_owned()));
         }
 
-        let (kind, own_path) = (asset.listed.map(|(kind, _)| kind), || path.to_owned());
+        let (kind, own_path) = (asset.kind, || path.to_owned());
         let offer = match kind {
             Some(EntryKind::Scene) => {
                 Some(("Open", Command::LoadScene { path: own_path(), force: false }))

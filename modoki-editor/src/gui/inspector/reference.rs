@@ -13,6 +13,7 @@ use super::form::Form;
 use super::labels;
 use super::picker::{MOST_OFFERS, Offer, is_match};
 use crate::editor::Editor;
+use crate::gui::assets::look::look_of;
 use crate::gui::desk::{Cue, Dragged};
 use crate::gui::entity_look::{asset_path, entity_icon, entity_name};
 use crate::gui::strips::{cut_left, cut_right, paint_icon, paint_line, small_button};
@@ -92,7 +93,7 @@ impl Target {
                     Some((entry, path)) => Look {
                         tooltip: path.clone(),
                         reveal: Some(Cue::RevealAsset(path)),
-                        ..plain(asset_icon(entry.kind()), asset_name(entry), theme::TEXT)
+                        ..plain(look_of(Some(entry.kind())).0, asset_name(entry), theme::TEXT)
                     },
                     None => plain(Icon::Box, "Built in".to_owned(), theme::TEXT),
                 }),
@@ -134,7 +135,7 @@ impl Target {
                 };
                 let offer = |entry: &Entry| Offer {
                     detail: entry.path().rsplit_once('/').unwrap_or_default().0.to_owned(),
-                    ..Offer::new(entry.guid(), asset_icon(entry.kind()), asset_name(entry))
+                    ..Offer::new(entry.guid(), look_of(Some(entry.kind())).0, asset_name(entry))
                 };
                 offers.extend(
                     manifest.entries().iter().filter(is_offered).map(offer).take(MOST_OFFERS),
@@ -242,20 +243,5 @@ pub(super) fn asset_name(entry: &Entry) -> String {
     match entry.slice().filter(|slice| !slice.name.is_empty()) {
         Some(slice) => slice.name.clone(),
         None => stem.rsplit_once('.').map_or(stem, |(stem, _)| stem).to_owned(),
-    }
-}
-
-pub(super) fn asset_icon(kind: EntryKind) -> Icon {
-    match kind {
-        EntryKind::Scene => Icon::Film,
-        EntryKind::Prefab => Icon::Package,
-        EntryKind::Mesh | EntryKind::Model => Icon::Box,
-        EntryKind::Material => Icon::Palette,
-        EntryKind::Texture | EntryKind::Sprite => Icon::Image,
-        EntryKind::Environment => Icon::Globe,
-        EntryKind::Font => Icon::Type,
-        EntryKind::Audio => Icon::Volume2,
-        EntryKind::Particle => Icon::Sparkles,
-        _ => Icon::File,
     }
 }
