@@ -27,7 +27,7 @@ pub(crate) fn draw(lines: &mut DebugLines3D, orbit: Orbit) {
     let mut center = DVec3::from(orbit.target);
     // Just beyond zero, so that it does not flicker on a floor there.
     center[normal] =
-        -distance * 2e-3 * if orbit.orthographic { back } else { view.position }[normal].signum();
+        -distance * 5e-3 * if orbit.orthographic { back } else { view.position }[normal].signum();
 
     for (along, across) in [(1, 2), (2, 1)].map(|(a, b)| ((normal + a) % 3, (normal + b) % 3)) {
         let [first, last] = [-radius, radius].map(|side| ((center[across] + side) / step) as i64);

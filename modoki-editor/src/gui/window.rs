@@ -19,6 +19,7 @@ use super::action::Action;
 use super::screen::Screen;
 use super::shell::{ProjectDialog, Shell};
 use super::theme;
+use super::trickle::Trickle;
 use crate::console::Level;
 use crate::host::Host;
 use crate::preferences::Preferences;
@@ -84,6 +85,7 @@ struct Open {
     surface: WindowSurface,
     screen: Screen,
     egui: egui_winit::State,
+    trickle: Trickle,
     title: String,
 }
 
@@ -116,8 +118,14 @@ impl EditorWindow<'_> {
         let egui =
             egui_winit::State::new(context, ViewportId::ROOT, &*window, scale, None, largest);
         self.host.iter_mut().for_each(|host| host.router.draw_on(gpu));
-        self.open =
-            Some(Open { screen: Screen::new(gpu), window, surface, egui, title: String::new() });
+        self.open = Some(Open {
+            screen: Screen::new(gpu),
+            window,
+            surface,
+            egui,
+            trickle: Trickle::default(),
+            title: String::new(),
+        });
         Ok(())
     }
 
@@ -126,7 +134,12 @@ impl EditorWindow<'_> {
         let (context, size) = (open.egui.egui_ctx().clone(), open.window.inner_size());
         self.last_frame = Instant::now();
         let mut is_cancelled = false;
-        let mut output = context.run_ui(open.egui.take_egui_input(&open.window), |ui| match host {
+        let mut input = open.egui.take_egui_input(&open.window);
+        open.trickle.pass(&mut input.events);
+        if open.trickle.has_more() {
+            context.request_repaint();
+        }
+        let mut output = context.run_ui(input, |ui| match host {
             Some(host) => {
                 shell.frame(ui, &mut host.editor, Some(&mut open.screen), host.building.as_deref())
             }

@@ -1,6 +1,7 @@
 //! An X server of the test's own, for real windows. It needs Xvfb and xdotool.
 
 use std::io::{BufRead, BufReader};
+use std::ops::Range;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -53,8 +54,13 @@ pub(crate) struct Display {
 
 impl Display {
     pub(crate) fn start() -> Self {
+        Self::of_size(640, 480)
+    }
+
+    pub(crate) fn of_size(width: u32, height: u32) -> Self {
         let folder = Folder::with(&[]);
-        let arguments = "-displayfd 1 -screen 0 640x480x24 -fbdir . -nolisten tcp -noreset";
+        let arguments =
+            &format!("-displayfd 1 -screen 0 {width}x{height}x24 -fbdir . -nolisten tcp -noreset");
         let mut server = Running::start(&mut folder.command("Xvfb", arguments));
         let mut number = String::new();
         let stdout = server.0.as_mut().and_then(|server| server.stdout.as_mut()).unwrap();
@@ -84,16 +90,31 @@ impl Display {
     /// Waits until the screen shows `rgb` at a point.
     #[track_caller]
     pub(crate) fn expect_pixel(&self, x: usize, y: usize, rgb: [u8; 3]) {
-        wait_until(&format!("{rgb:?} at ({x}, {y})"), || (self.pixel(x, y) == rgb).then_some(()));
+        wait_until(&format!("{rgb:?} at ({x}, {y})"), || {
+            (self.pixels()(x, y) == rgb).then_some(())
+        });
+    }
+
+    /// The place in an area that shows `rgb` and is farthest to the right.
+    pub(crate) fn rightmost(
+        &self,
+        rgb: [u8; 3],
+        xs: Range<usize>,
+        ys: Range<usize>,
+    ) -> Option<(usize, usize)> {
+        let pixel = self.pixels();
+        xs.rev().flat_map(|x| ys.clone().map(move |y| (x, y))).find(|&(x, y)| pixel(x, y) == rgb)
     }
 
     /// Xvfb keeps the screen in a file, in the format of xwd.
-    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+    fn pixels(&self) -> impl Fn(usize, usize) -> [u8; 3] {
         let file = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
         let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
         let (header_size, row_size, colors) = (field(0), field(12), field(19));
-        let at = header_size + colors * 12 + y * row_size + x * 4;
-        [file[at + 2], file[at + 1], file[at]]
+        move |x, y| {
+            let at = header_size + colors * 12 + y * row_size + x * 4;
+            [file[at + 2], file[at + 1], file[at]]
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The names in files, as a person would write them.
 
-const INITIALS: [&str; 10] = ["ao", "fov", "fps", "guid", "id", "npr", "pbr", "ui", "url", "uv"];
+const INITIALS: &[&str] =
+    &["ccd", "glb", "ao", "fov", "fps", "guid", "id", "npr", "pbr", "ui", "url", "uv"];
 
 /// `Renderable3DPrimitive` is `Renderable 3D Primitive`.
 pub(super) fn of_component(name: &str) -> String {
