@@ -1,6 +1,6 @@
 //! The benchmark of the panels: what a frame of them costs in a large scene, against a small one.
 //!
-//! `cargo run --release -p modoki-editor --example panel_cost`
+//! `cargo run -p modoki-editor --example panel_cost`
 #![allow(clippy::disallowed_methods, reason = "it measures time")]
 
 use std::error::Error;

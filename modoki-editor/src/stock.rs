@@ -2,6 +2,7 @@
 
 use modoki::ecs::Record;
 use modoki::model::Material;
+use modoki::particles::ParticleEffect;
 use modoki::scene::Edit;
 
 use crate::json::literal;
@@ -22,7 +23,7 @@ const TEMPLATES: &[[&str; 4]] = &[
         "Renderable3DPrimitive": { "mesh": "plane", "size": 10, "color": 8421504 } }"#],
     ["camera", "3D", "Camera", r#"{ "Transform": { "y": 3, "z": 9, "rx": -0.25 },
         "Camera": { "fov": 45, "clearColor": 3162202 } }"#],
-    ["environment", "3D", "Environment", r#"{ "Environment": {} }"#],
+    ["environment", "3D", "Environment", r#"{ "Environment": { "hdrPath": "beef0000-0000-4000-8000-000000000001", "intensity": 0.5 } }"#],
     ["particle", "Effects", "Particles", r#"{ "Transform": {}, "ParticleEmitter": {} }"#],
     ["sound", "Effects", "Sound", r#"{ "Transform": {}, "AudioSource": {} }"#],
     ["crate", "Physics", "Crate", r#"{ "Transform": { "y": 2 }, "Renderable3DPrimitive": {}, "RigidBody3D": {}, "Collider3D": {} }"#],
@@ -32,13 +33,13 @@ const TEMPLATES: &[[&str; 4]] = &[
     ["crate2d", "Physics", "2D crate", r#"{ "Transform": {}, "Renderable2D": { "sprite": "collider" }, "RigidBody2D": {}, "Collider2D": {} }"#],
     ["floor2d", "Physics", "2D floor", r#"{ "Transform": { "y": 200 }, "Renderable2D": { "sprite": "collider", "color": 8421504 },
         "RigidBody2D": { "bodyType": "static" }, "Collider2D": { "halfW": 400, "halfH": 20 } }"#],
-    ["light", "Light", "Sun", r#"{ "Transform": { "y": 5, "rx": -0.95, "ry": 0.5 },
+    ["light", "Light", "Sun", r#"{ "Transform": { "y": 5, "rx": -0.95, "ry": -0.5 },
         "Light": { "intensity": 2.5, "castShadow": true } }"#],
     ["point-light", "Light", "Point light", r#"{ "Transform": { "y": 2 },
         "Light": { "lightType": "point", "intensity": 10 } }"#],
     ["spot-light", "Light", "Spot light", r#"{ "Transform": { "y": 4, "rx": -1.5707963267948966 },
         "Light": { "lightType": "spot", "intensity": 100, "penumbra": 0.3 } }"#],
-    ["ambient-light", "Light", "Ambient light", r#"{ "Light": { "lightType": "ambient", "intensity": 0.6 } }"#],
+    ["ambient-light", "Light", "Ambient light", r#"{ "Light": { "lightType": "ambient", "intensity": 1 } }"#],
     ["2d", "2D", "Square", r#"{ "Transform": {}, "Renderable2D": { "sprite": "square", "width": 32, "height": 32 } }"#],
     ["circle", "2D", "Circle", r#"{ "Transform": {}, "Renderable2D": { "sprite": "circle", "width": 32, "height": 32 } }"#],
     ["text2d", "2D", "Text", r#"{ "Transform": {}, "Text2D": {} }"#],
@@ -66,7 +67,10 @@ pub(crate) fn kind_meant(typed: &str) -> &str {
 }
 
 pub(crate) fn asset_types() -> Vec<AssetType> {
-    vec![AssetType::of::<Material>("material", ".mat.json")]
+    vec![
+        AssetType::of::<Material>("material", ".mat.json"),
+        AssetType::of::<ParticleEffect>("particle", ".particle.json"),
+    ]
 }
 
 /// What a new scene starts with.

@@ -221,3 +221,19 @@ pub(crate) fn sail() -> String {
     });
     gltf.to_string()
 }
+
+#[test]
+fn a_new_material_and_a_new_effect_load_without_a_warning() {
+    let mut desk = Desk::new();
+    desk.act("clear-console");
+    for (kind, path, component, field) in [
+        ("material", "assets/a.mat.json", "Renderable3DPrimitive", "material"),
+        ("particle", "assets/a.particle.json", "ParticleEmitter", "effect"),
+    ] {
+        let guid = desk.post("create-asset", json!({ "type": kind, "path": path }))["guid"].take();
+        desk.set("Crate", component, json!({ field: guid }));
+    }
+    desk.editor.wait_for_assets();
+    desk.editor.update();
+    assert!(desk.editor.console.lines().is_empty(), "{:?}", desk.editor.console);
+}
