@@ -189,8 +189,8 @@ fn moving_without_crossing_allocates_nothing() {
     app.add_system(Priority::GAME, |mut all: Query<&mut Transform>| {
         all.iter_mut().for_each(|mut transform| transform.position.y += 0.1);
     });
-    (0..100).for_each(|_| _ = app.tick());
-    let counted = allocation_counter::measure(|| (0..100).for_each(|_| _ = app.tick()));
+    (0..100).for_each(|_| app.tick());
+    let counted = allocation_counter::measure(|| (0..100).for_each(|_| app.tick()));
     assert_eq!(counted.count_total, 0);
 }
 

@@ -103,13 +103,22 @@ impl Editor {
             Pause => self.running().map(|run| run.stage.set_state(PlayState::Paused)).map(done),
             Resume => self.running().map(|run| run.stage.set_state(PlayState::Playing)).map(done),
             Step { ticks } => self.step(ticks.unwrap_or(1)).map(done),
-            Stop => Ok(done(self.stop())),
+            Stop => {
+                self.stop();
+                Ok(Done::default())
+            }
             SetTimescale { scale } => self.set_time_scale(scale).map(done),
             DispatchAction { name, payload, params, target_guid } => {
                 self.dispatch_action(name, payload, params, target_guid.as_ref()).map(done)
             }
-            ClearJournal => Ok(done(self.clear_journal())),
-            ClearConsole => Ok(done(self.console.clear())),
+            ClearJournal => {
+                self.clear_journal();
+                Ok(Done::default())
+            }
+            ClearConsole => {
+                self.console.clear();
+                Ok(Done::default())
+            }
 
             Input { events } => self.send(events.into_iter().map(|event| (0, event))).map(done),
             PressKey { key, ticks } => self.press_key(&key, ticks).map(done),
@@ -127,8 +136,14 @@ impl Editor {
                 self.view.space = space.unwrap_or(self.view.space);
                 Ok(Done::default())
             }
-            SetSceneViewMode { mode } => Ok(done(self.view.mode = mode)),
-            SetCamera { orbit } => Ok(done(self.view.orbit = orbit)),
+            SetSceneViewMode { mode } => {
+                self.view.mode = mode;
+                Ok(Done::default())
+            }
+            SetCamera { orbit } => {
+                self.view.orbit = orbit;
+                Ok(Done::default())
+            }
 
             WriteFile { path, content, encoding } => self.write_file(&path, content, encoding),
             CreateFolder { path } => self.create_folder(&path),

@@ -169,7 +169,7 @@ fn texture_sections(meta: &Record) -> Vec<Section> {
 fn size(bytes: u64) -> String {
     match bytes {
         ..1000 => format!("{bytes} bytes"),
-        ..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
+        1000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
         _ => format!("{:.1} MB", bytes as f64 / 1e6),
     }
 }

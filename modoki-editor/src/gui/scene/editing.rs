@@ -22,6 +22,7 @@ pub(super) struct Editing {
     pub(super) readout: String,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 pub(super) enum Tool {
     Gizmo(Drag, Vec<(Guid, Subject)>),
     /// The first node leads. `start` is in the game's viewport.
