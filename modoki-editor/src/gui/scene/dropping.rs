@@ -23,7 +23,7 @@ pub(super) struct Offer<'a> {
     pub(super) path: &'a str,
     pub(super) guid: Guid,
     pub(super) kind: EntryKind,
-    /// Whether an image takes the place of the one that it is dropped on.
+    /// Whether an image or a flipbook goes on the sprite that it is dropped on.
     pub(super) replaces: bool,
 }
 
@@ -144,6 +144,10 @@ impl Offer<'_> {
                 _ => Outcome::Add(one("Renderable2D", "sprite")),
             },
             Kind::SpriteAnim => {
+                let sprite = landing.under.filter(|&it| world.has::<Renderable2D>(it));
+                if let Some(it) = sprite.filter(|_| self.replaces) {
+                    return Ok(Outcome::Assign(it, "SpriteAnimator", "clipSet"));
+                }
                 let mut components = one("SpriteAnimator", "clipSet");
                 components.insert(
                     "Renderable2D",

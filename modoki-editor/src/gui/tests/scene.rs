@@ -179,13 +179,17 @@ impl View {
     }
 
     fn drop_asset(&mut self, path: &str, at: Pos2) {
+        self.drop_asset_with(path, at, Modifiers::NONE);
+    }
+
+    fn drop_asset_with(&mut self, path: &str, at: Pos2, modifiers: Modifiers) {
         let entry = self.editor().manifest().at(path.trim_start_matches("assets/")).unwrap();
         let payload =
             Dragged::Asset { path: path.to_owned(), guid: entry.guid(), kind: entry.kind() };
         self.hover_at(at);
         self.settle();
         DragAndDrop::set_payload(&self.ctx, payload);
-        self.mouse(LEFT, false, at, Modifiers::NONE);
+        self.mouse(LEFT, false, at, modifiers);
     }
 
     fn add_file(&mut self, path: &str, bytes: &[u8]) {
@@ -629,6 +633,17 @@ fn a_flipbook_lands_on_the_levels_canvas_and_shows_its_first_frame() {
     );
     assert_eq!(world.get::<Renderable2D>(hop).unwrap().half_size, dvec2(8.0, 8.0));
     assert_eq!(rig.asset_in("hop", "SpriteAnimator", "clipSet"), "hop.spriteanim.json");
+}
+
+#[test]
+fn with_alt_a_flipbook_goes_on_the_sprite_that_it_is_dropped_on() {
+    let mut rig = plane();
+    _ = rig.state_mut().editor.shown_mut().world_mut().register::<SpriteAnimator>();
+    rig.add_file("assets/hop.spriteanim.json", br#"{ "clips": {} }"#);
+    let at = rig.seen(rig.spot_of("Far"));
+    rig.drop_asset_with("assets/hop.spriteanim.json", at, Modifiers::ALT);
+    assert_eq!(rig.asset_in("Far", "SpriteAnimator", "clipSet"), "hop.spriteanim.json");
+    assert!(rig.editor().world().find_by_name("hop").is_none());
 }
 
 #[test]
