@@ -6,6 +6,7 @@ use modoki_ecs::{Entity, World};
 use modoki_transform::WorldPoses;
 
 use crate::image::LoadedImage;
+use crate::path::ColliderPath;
 use crate::path_data::curves_of;
 use crate::placement::{LocalBox, flatten};
 use crate::text_layout::TextLayouts;
@@ -14,6 +15,7 @@ use crate::{Path2D, Rect, Renderable2D, Sprite, Text2D, Views2D};
 
 /// The box around an entity's sprite, path and text, in its own space.
 pub fn own_box(world: &World, entity: Entity) -> Option<Rect> {
+    let shaped = world.get::<ColliderPath>(entity).and_then(|it| path_box(&it.0));
     let sprite = world.get::<Renderable2D>(entity).map(|renderable| {
         let image = match (&renderable.sprite, world.resource::<Assets>()) {
             (Sprite::Image(sprite), Some(assets)) => LoadedImage::find(assets, sprite),
@@ -22,14 +24,16 @@ pub fn own_box(world: &World, entity: Entity) -> Option<Rect> {
         let LocalBox { center, half_size } = LocalBox::of(renderable, image.map(|it| it.size));
         Rect::from_corners(center - half_size.abs(), center + half_size.abs())
     });
-    let path = world.get::<Path2D>(entity).and_then(|path| curves_of(&path.data)).map(|curves| {
-        let around = kurbo::Shape::bounding_box(curves);
-        Rect::from_corners([around.x0, around.y0].into(), [around.x1, around.y1].into())
-    });
+    let path = world.get::<Path2D>(entity).and_then(path_box);
     let layout = world.resource::<TextLayouts>().and_then(|layouts| layouts.get(entity));
     let text = layout.zip(world.get::<Text2D>(entity)).map(|(layout, text)| layout.bounds(text));
     let around = |a: Rect, b: Rect| Rect::from_corners(a.min().min(b.min()), a.max().max(b.max()));
-    [sprite, path, text].into_iter().flatten().reduce(around)
+    [shaped.or(sprite), path, text].into_iter().flatten().reduce(around)
+}
+
+fn path_box(path: &Path2D) -> Option<Rect> {
+    let around = kurbo::Shape::bounding_box(curves_of(&path.data)?);
+    Some(Rect::from_corners([around.x0, around.y0].into(), [around.x1, around.y1].into()))
 }
 
 /// From an entity's own space to logical pixels of the viewport, as the last tick left things.

@@ -46,6 +46,16 @@ fn each_kind_is_picked_within_its_outline() {
 }
 
 #[test]
+fn the_box_of_a_collider_sprite_is_that_of_its_shape() {
+    let mut app = app();
+    let shape = Path2D::filled("M-400 -5 H400 V5 H-400 Z".parse().unwrap(), Color::WHITE);
+    let drawn = (Renderable2D::new(Sprite::Collider), crate::path::ColliderPath(shape));
+    let floor = spawn(&mut app, drawn, 0.0, 0.0);
+    let expected = Rect::from_corners(dvec2(-400.0, -5.0), dvec2(400.0, 5.0));
+    assert_eq!(crate::extent::own_box(app.world(), floor), Some(expected));
+}
+
+#[test]
 fn the_pick_is_what_is_painted_last_in_any_hierarchy() {
     for seed in 0..40 {
         let (mut app, mut rng) = (app(), Rng::new(seed));
