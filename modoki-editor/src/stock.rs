@@ -73,6 +73,16 @@ pub(crate) fn asset_types() -> Vec<AssetType> {
     ]
 }
 
+/// The default effect's fountain in pixels, with +Y down. As it is, it cannot be seen in 2D.
+#[cfg(feature = "gui")]
+pub(crate) fn flat_fountain() -> Record {
+    literal(
+        r#"{ "space": "2d", "shape": { "type": "cone", "radius": 8, "axis": { "x": 0, "y": -1, "z": 0 } },
+            "startSpeed": { "min": 150, "max": 250 }, "startSize": { "min": 16, "max": 32 },
+            "gravity": { "x": 0, "y": 100, "z": 0 } }"#,
+    )
+}
+
 /// What a new scene starts with.
 pub(crate) fn furniture(mode: ViewMode) -> Vec<Edit> {
     match mode {

@@ -16,6 +16,8 @@ use crate::command::Command;
 use crate::console::Level;
 use crate::editor::Editor;
 use crate::gui::desk::{Cue, Desk};
+use crate::scene_view::ViewMode;
+use crate::stock;
 use crate::which::entity_of;
 
 /// What no system takes in a file's name.
@@ -230,7 +232,12 @@ impl AssetsPanel {
             Some(_) => Command::CreateAsset { kind: kind.to_owned(), path },
             None => Command::CreateFolder { path },
         };
-        if let Some(path) = desk.run(command).and_then(|done| done.path) {
+        let gesture = desk.new_gesture();
+        if let Some(path) = desk.run_in(gesture, command).and_then(|done| done.path) {
+            if ending == ".particle.json" && desk.editor.view.mode == ViewMode::Plane {
+                let data = stock::flat_fountain();
+                desk.run_in(gesture, Command::AssetWrite { path: path.clone(), data });
+            }
             self.present(vec![path.clone()], desk);
             self.renaming = Some(Renaming::of(path));
         }

@@ -158,7 +158,14 @@ impl Offer<'_> {
                 );
                 Outcome::Add(components)
             }
-            Kind::Particle => Outcome::Add(one("ParticleEmitter", "effect")),
+            Kind::Particle => match (self.is_flat_effect(editor), is_flat) {
+                (true, false) => return Err("It belongs in the 2D view"),
+                // Under a canvas, any effect is 2D.
+                (false, true) if landing.canvas.is_none() => {
+                    return Err("Its Space is 3D, so it belongs in the 3D view");
+                }
+                _ => Outcome::Add(one("ParticleEmitter", "effect")),
+            },
             Kind::Audio => {
                 let fields =
                     [("clip", own), ("autoplay", true.into()), ("spatial", (!is_flat).into())];
@@ -266,6 +273,11 @@ impl Offer<'_> {
         let meta = editor.read_meta(self.path).ok()?;
         let guid = meta.get("imported")?.get("prefab")?.get("id")?.as_str()?.parse().ok()?;
         editor.manifest().get(guid).map(|entry| entry.guid())
+    }
+
+    fn is_flat_effect(&self, editor: &Editor) -> bool {
+        let effect = editor.read_asset(self.path);
+        effect.is_ok_and(|it| it.get("space").and_then(Value::as_str) == Some("2d"))
     }
 
     fn first_frame(&self, editor: &Editor) -> Option<Value> {

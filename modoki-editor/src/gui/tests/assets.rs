@@ -94,6 +94,18 @@ fn folders_are_browsed_by_tree_tile_and_key_and_a_search_covers_them_all() {
 }
 
 #[test]
+fn an_effect_that_is_made_in_the_2d_view_is_in_pixels() {
+    let mut rig = rig();
+    rig.state_mut().editor.view.mode = crate::scene_view::ViewMode::Plane;
+    click(&mut rig, "Create an asset");
+    choose(&mut rig, "Particle");
+    enter(&mut rig, "sparks");
+    let effect = rig.editor().read_asset("assets/sparks.particle.json").unwrap();
+    assert_eq!(effect.get("space").and_then(|it| it.as_str()), Some("2d"));
+    assert!(effect.get("startSize").and_then(|it| it.get("min")?.as_f64()).unwrap() > 1.0);
+}
+
+#[test]
 fn what_is_created_is_named_at_once_and_a_bad_name_changes_nothing() {
     let mut rig = rig();
     for (entry, name, path) in [

@@ -597,6 +597,18 @@ fn a_dropped_model_is_its_prefab_and_a_mesh_or_an_effect_gets_an_entity() {
 }
 
 #[test]
+fn an_effect_is_refused_where_it_would_not_be_drawn() {
+    let mut rig = plane();
+    _ = rig.state_mut().editor.shown_mut().world_mut().register::<ParticleEmitter>();
+    rig.add_file("assets/smoke.particle.json", b"{}");
+    rig.add_file("assets/sparks.particle.json", br#"{ "space": "2d" }"#);
+    rig.drop_asset("assets/smoke.particle.json", rig.seen([900.0, 300.0, 0.0]));
+    assert!(rig.editor().world().find_by_name("smoke").is_none());
+    rig.drop_asset("assets/sparks.particle.json", rig.seen([900.0, 300.0, 0.0]));
+    assert_eq!(rig.spot_of("sparks"), dvec3(900.0, 300.0, 0.0));
+}
+
+#[test]
 fn a_second_environment_takes_the_place_of_the_first() {
     let mut rig = space();
     _ = rig.state_mut().editor.shown_mut().world_mut().register::<Environment>();
