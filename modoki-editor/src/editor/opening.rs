@@ -165,6 +165,14 @@ impl Editor {
         if let Some((least, most)) = solid {
             self.view.orbit.frame((least + most) / 2.0, (most - least).length() / 2.5);
         }
+        // A prefab has no camera, so its origin is the corner of the game's frame.
+        if let Some(rect) = flat.filter(|_| self.prefab_root().is_some()) {
+            let viewport = self.shown().viewport();
+            let size = modoki::glam::DVec2::new(viewport.width, viewport.height);
+            let plane = &mut self.view.plane;
+            plane.offset = ((rect.min() + rect.max() - size) / 2.0).into();
+            plane.span *= (rect.size() / size).max_element().max(1.0);
+        }
     }
 
     fn furnished(&self, mode: ViewMode) -> Result<Document> {

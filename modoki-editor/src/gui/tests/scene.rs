@@ -671,6 +671,16 @@ fn of_very_many_markers_those_in_the_middle_of_the_view_can_be_clicked() {
 }
 
 #[test]
+fn a_2d_prefab_opens_in_the_middle_of_the_view() {
+    let mut rig = plane();
+    let path = "assets/tile.prefab.json";
+    rig.command(Command::CreatePrefab { guid: "Far".into(), path: path.into() });
+    rig.command(Command::OpenPrefab { path: path.into() });
+    let middle = rig.get_by_label("Scene view").rect().center();
+    assert!(rig.seen(rig.spot_of("Far")).distance(middle) < 2.0);
+}
+
+#[test]
 fn an_open_prefab_is_named_with_a_way_back() {
     let mut rig = space();
     assert!(rig.query_by_label_contains("Back to").is_none());
