@@ -33,6 +33,7 @@ const TEMPLATES: &[[&str; 4]] = &[
     ["crate2d", "Physics", "2D crate", r#"{ "Transform": {}, "Renderable2D": { "sprite": "collider" }, "RigidBody2D": {}, "Collider2D": {} }"#],
     ["floor2d", "Physics", "2D floor", r#"{ "Transform": { "y": 200 }, "Renderable2D": { "sprite": "collider", "color": 8421504 },
         "RigidBody2D": { "bodyType": "static" }, "Collider2D": { "halfW": 400, "halfH": 20 } }"#],
+    ["zone2d", "Physics", "2D zone", r#"{ "Transform": { "sx": 200, "sy": 200 }, "Zone2D": { "shape": "box" } }"#],
     ["light", "Light", "Sun", r#"{ "Transform": { "y": 5, "rx": -0.95, "ry": -0.5 },
         "Light": { "intensity": 2.5, "castShadow": true } }"#],
     ["point-light", "Light", "Point light", r#"{ "Transform": { "y": 2 },
