@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use egui::{Color32, Stroke};
 use modoki::__private::{outline_2d, outline_3d};
-use modoki::ecs::{Color, Entity, World};
+use modoki::ecs::{Color, Entity, FieldValue, World};
 use modoki::glam::{DAffine3, DQuat, DVec2, DVec3};
 use modoki::model::{Camera, DebugLines3D, DebugPen3D, Light, LightType, Projection, facing};
 use modoki::transform::WorldPoses;
@@ -23,8 +23,9 @@ pub(super) fn draw(pen: &mut Pen, world: &World, eye: Eye, entity: Entity, is_se
     let stroke = |color: Color32| {
         Stroke::new(1.0_f32, color.gamma_multiply(if is_selected { 1.0 } else { 0.55 }))
     };
+    let edge = stroke(color32(zone_color(world, entity).unwrap_or(SOLID)));
     for ends in collider_and_zone_outline(world, entity, eye.is_flat()) {
-        pen.line_in(&lens, ends, stroke(color32(SOLID)));
+        pen.line_in(&lens, ends, edge);
     }
 
     let Some(at) =
@@ -109,6 +110,12 @@ fn sound_ranges(world: &World, entity: Entity) -> Option<[f64; 2]> {
         .then_some([read("refDistance")?.as_f64()?, read("maxDistance")?.as_f64()?])
 }
 
+fn zone_color(world: &World, entity: Entity) -> Option<Color> {
+    let mut zones = ["Zone2D", "Zone3D"].into_iter().filter_map(|name| world.registry().get(name));
+    let zone = zones.find(|info| info.is_on(world, entity))?;
+    Color::from_value(&zone.read(world, entity, "color").ok()?).ok()
+}
+
 /// The segments of an entity's collider and zone, in the world. In 2D their z is zero.
 fn collider_and_zone_outline(world: &World, entity: Entity, is_flat: bool) -> Vec<[DVec3; 2]> {
     let mut segments = Vec::new();
@@ -119,4 +126,23 @@ fn collider_and_zone_outline(world: &World, entity: Entity, is_flat: bool) -> Ve
         false => outline_3d(world, entity, &mut |a, b| segments.push([a, b])),
     }
     segments
+}
+
+#[cfg(test)]
+mod tests {
+    use modoki::ecs::{Color, Component, World};
+
+    // The editor can be built without the real one.
+    #[derive(Component, Clone, Default)]
+    struct Zone2D {
+        color: Color,
+    }
+
+    #[test]
+    fn a_zone_is_outlined_in_its_own_color() {
+        let (mut world, color) = (World::new(), Color::rgb(0xff00ff));
+        _ = world.register::<Zone2D>();
+        let zone = world.spawn(Zone2D { color });
+        assert_eq!(super::zone_color(&world, zone), Some(color));
+    }
 }
