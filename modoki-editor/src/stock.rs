@@ -33,6 +33,7 @@ const TEMPLATES: &[[&str; 4]] = &[
     ["crate2d", "Physics", "2D crate", r#"{ "Transform": {}, "Renderable2D": { "sprite": "collider" }, "RigidBody2D": {}, "Collider2D": {} }"#],
     ["floor2d", "Physics", "2D floor", r#"{ "Transform": { "y": 200 }, "Renderable2D": { "sprite": "collider", "color": 8421504 },
         "RigidBody2D": { "bodyType": "static" }, "Collider2D": { "halfW": 400, "halfH": 20 } }"#],
+    ["zone2d", "Physics", "2D zone", r#"{ "Transform": { "sx": 200, "sy": 200 }, "Zone2D": { "shape": "box" } }"#],
     ["light", "Light", "Sun", r#"{ "Transform": { "y": 5, "rx": -0.95, "ry": -0.5 },
         "Light": { "intensity": 2.5, "castShadow": true } }"#],
     ["point-light", "Light", "Point light", r#"{ "Transform": { "y": 2 },
@@ -71,6 +72,16 @@ pub(crate) fn asset_types() -> Vec<AssetType> {
         AssetType::of::<Material>("material", ".mat.json"),
         AssetType::of::<ParticleEffect>("particle", ".particle.json"),
     ]
+}
+
+/// The default effect's fountain in pixels, with +Y down. As it is, it cannot be seen in 2D.
+#[cfg(feature = "gui")]
+pub(crate) fn flat_fountain() -> Record {
+    literal(
+        r#"{ "space": "2d", "shape": { "type": "cone", "radius": 8, "axis": { "x": 0, "y": -1, "z": 0 } },
+            "startSpeed": { "min": 150, "max": 250 }, "startSize": { "min": 16, "max": 32 },
+            "gravity": { "x": 0, "y": 100, "z": 0 } }"#,
+    )
 }
 
 /// What a new scene starts with.

@@ -6,8 +6,15 @@
 
 use egui::{Event, Key};
 
+/// The shortcut is deferred, the Hierarchy comes to the front, and its field takes the focus.
+const RENAME_FRAMES: u8 = 3;
+
 #[derive(Default)]
-pub(super) struct Trickle(Vec<Event>);
+pub(super) struct Trickle {
+    waiting: Vec<Event>,
+    /// Frames to go until the field that F2 has asked for is there.
+    pause: u8,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -20,15 +27,23 @@ enum Kind {
 impl Trickle {
     /// Queues `events`, and leaves in their place those for this frame.
     pub(super) fn pass(&mut self, events: &mut Vec<Event>) {
-        self.0.append(events);
-        let mut kinds = self.0.iter().enumerate().filter_map(|(at, it)| Some((at, kind_of(it)?)));
+        self.waiting.append(events);
+        if self.pause > 0 {
+            self.pause -= 1;
+            return;
+        }
+        let mut kinds =
+            self.waiting.iter().enumerate().filter_map(|(at, it)| Some((at, kind_of(it)?)));
         let first = kinds.next().map(|(_, kind)| kind);
         let other = kinds.find(|(_, kind)| Some(*kind) != first || *kind == Kind::Leaving);
-        events.extend(self.0.drain(..other.map_or(self.0.len(), |(at, _)| at)));
+        events.extend(self.waiting.drain(..other.map_or(self.waiting.len(), |(at, _)| at)));
+        if events.iter().any(|it| matches!(it, Event::Key { key: Key::F2, pressed: true, .. })) {
+            self.pause = RENAME_FRAMES;
+        }
     }
 
     pub(super) fn has_more(&self) -> bool {
-        !self.0.is_empty()
+        self.pause > 0 || !self.waiting.is_empty()
     }
 }
 
@@ -64,6 +79,10 @@ mod tests {
             typing,
             vec![key(Key::Tab, true), key(Key::Tab, false)],
             vec![key(Key::Enter, true)],
+            vec![key(Key::F2, true)],
+            vec![],
+            vec![],
+            vec![],
             vec![Event::Cut],
         ];
         let (mut trickle, mut events) = (Trickle::default(), frames.concat());

@@ -55,6 +55,10 @@ fn an_entity_is_created_dragged_edited_played_saved_and_there_at_the_next_start(
     send(&["key ctrl+z"]);
     api.expect(CRATE, "/entities/0/traits/Transform/y", json!(2));
 
+    send(&["key F2 C r a t e r Return"]);
+    api.expect(CRATE, "/entities/0/name", json!("Crater"));
+    assert_eq!(api.get("editor-state")["gizmo"]["mode"], "translate");
+
     send(&["mousemove 684 13", "click 1"]);
     wait_until("it to fall", || (position(&api)[1] < 1.0).then_some(()));
     send(&["click 1"]);

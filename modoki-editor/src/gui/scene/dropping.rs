@@ -23,7 +23,7 @@ pub(super) struct Offer<'a> {
     pub(super) path: &'a str,
     pub(super) guid: Guid,
     pub(super) kind: EntryKind,
-    /// Whether an image takes the place of the one that it is dropped on.
+    /// Whether an image or a flipbook goes on the sprite that it is dropped on.
     pub(super) replaces: bool,
 }
 
@@ -144,6 +144,10 @@ impl Offer<'_> {
                 _ => Outcome::Add(one("Renderable2D", "sprite")),
             },
             Kind::SpriteAnim => {
+                let sprite = landing.under.filter(|&it| world.has::<Renderable2D>(it));
+                if let Some(it) = sprite.filter(|_| self.replaces) {
+                    return Ok(Outcome::Assign(it, "SpriteAnimator", "clipSet"));
+                }
                 let mut components = one("SpriteAnimator", "clipSet");
                 components.insert(
                     "Renderable2D",
@@ -154,7 +158,14 @@ impl Offer<'_> {
                 );
                 Outcome::Add(components)
             }
-            Kind::Particle => Outcome::Add(one("ParticleEmitter", "effect")),
+            Kind::Particle => match (self.is_flat_effect(editor), is_flat) {
+                (true, false) => return Err("It belongs in the 2D view"),
+                // Under a canvas, any effect is 2D.
+                (false, true) if landing.canvas.is_none() => {
+                    return Err("Its Space is 3D, so it belongs in the 3D view");
+                }
+                _ => Outcome::Add(one("ParticleEmitter", "effect")),
+            },
             Kind::Audio => {
                 let fields =
                     [("clip", own), ("autoplay", true.into()), ("spatial", (!is_flat).into())];
@@ -262,6 +273,11 @@ impl Offer<'_> {
         let meta = editor.read_meta(self.path).ok()?;
         let guid = meta.get("imported")?.get("prefab")?.get("id")?.as_str()?.parse().ok()?;
         editor.manifest().get(guid).map(|entry| entry.guid())
+    }
+
+    fn is_flat_effect(&self, editor: &Editor) -> bool {
+        let effect = editor.read_asset(self.path);
+        effect.is_ok_and(|it| it.get("space").and_then(Value::as_str) == Some("2d"))
     }
 
     fn first_frame(&self, editor: &Editor) -> Option<Value> {

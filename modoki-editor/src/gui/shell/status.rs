@@ -28,9 +28,10 @@ impl Toast {
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, building: Option<&str>) {
     ui.set_height(theme::ROW - 4.0);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        ui.weak(match desk.editor.selection().len() {
-            0 => format!("{} entities", desk.editor.world().entity_count()),
-            count => format!("{count} of {} entities selected", desk.editor.world().entity_count()),
+        ui.weak(match (desk.editor.selection().len(), desk.editor.world().entity_count()) {
+            (0, 1) => "1 entity".to_owned(),
+            (0, all) => format!("{all} entities"),
+            (count, all) => format!("{count} of {all} selected"),
         });
         for work in desk.editor.work() {
             ui.add(

@@ -179,13 +179,17 @@ impl View {
     }
 
     fn drop_asset(&mut self, path: &str, at: Pos2) {
+        self.drop_asset_with(path, at, Modifiers::NONE);
+    }
+
+    fn drop_asset_with(&mut self, path: &str, at: Pos2, modifiers: Modifiers) {
         let entry = self.editor().manifest().at(path.trim_start_matches("assets/")).unwrap();
         let payload =
             Dragged::Asset { path: path.to_owned(), guid: entry.guid(), kind: entry.kind() };
         self.hover_at(at);
         self.settle();
         DragAndDrop::set_payload(&self.ctx, payload);
-        self.mouse(LEFT, false, at, Modifiers::NONE);
+        self.mouse(LEFT, false, at, modifiers);
     }
 
     fn add_file(&mut self, path: &str, bytes: &[u8]) {
@@ -593,6 +597,18 @@ fn a_dropped_model_is_its_prefab_and_a_mesh_or_an_effect_gets_an_entity() {
 }
 
 #[test]
+fn an_effect_is_refused_where_it_would_not_be_drawn() {
+    let mut rig = plane();
+    _ = rig.state_mut().editor.shown_mut().world_mut().register::<ParticleEmitter>();
+    rig.add_file("assets/smoke.particle.json", b"{}");
+    rig.add_file("assets/sparks.particle.json", br#"{ "space": "2d" }"#);
+    rig.drop_asset("assets/smoke.particle.json", rig.seen([900.0, 300.0, 0.0]));
+    assert!(rig.editor().world().find_by_name("smoke").is_none());
+    rig.drop_asset("assets/sparks.particle.json", rig.seen([900.0, 300.0, 0.0]));
+    assert_eq!(rig.spot_of("sparks"), dvec3(900.0, 300.0, 0.0));
+}
+
+#[test]
 fn a_second_environment_takes_the_place_of_the_first() {
     let mut rig = space();
     _ = rig.state_mut().editor.shown_mut().world_mut().register::<Environment>();
@@ -632,6 +648,17 @@ fn a_flipbook_lands_on_the_levels_canvas_and_shows_its_first_frame() {
 }
 
 #[test]
+fn with_alt_a_flipbook_goes_on_the_sprite_that_it_is_dropped_on() {
+    let mut rig = plane();
+    _ = rig.state_mut().editor.shown_mut().world_mut().register::<SpriteAnimator>();
+    rig.add_file("assets/hop.spriteanim.json", br#"{ "clips": {} }"#);
+    let at = rig.seen(rig.spot_of("Far"));
+    rig.drop_asset_with("assets/hop.spriteanim.json", at, Modifiers::ALT);
+    assert_eq!(rig.asset_in("Far", "SpriteAnimator", "clipSet"), "hop.spriteanim.json");
+    assert!(rig.editor().world().find_by_name("hop").is_none());
+}
+
+#[test]
 fn of_very_many_markers_those_in_the_middle_of_the_view_can_be_clicked() {
     let mut rig = space();
     let world = rig.state_mut().editor.shown_mut().world_mut();
@@ -641,6 +668,16 @@ fn of_very_many_markers_those_in_the_middle_of_the_view_can_be_clicked() {
     rig.choose(&[]);
     rig.tap_on("Lamp", Modifiers::NONE);
     assert_eq!(rig.chosen(), ["Lamp"]);
+}
+
+#[test]
+fn a_2d_prefab_opens_in_the_middle_of_the_view() {
+    let mut rig = plane();
+    let path = "assets/tile.prefab.json";
+    rig.command(Command::CreatePrefab { guid: "Far".into(), path: path.into() });
+    rig.command(Command::OpenPrefab { path: path.into() });
+    let middle = rig.get_by_label("Scene view").rect().center();
+    assert!(rig.seen(rig.spot_of("Far")).distance(middle) < 2.0);
 }
 
 #[test]
