@@ -46,14 +46,14 @@ fn an_entity_is_created_dragged_edited_played_saved_and_there_at_the_next_start(
     let (x, y) = wait_until("the gizmo", || display.rightmost(X_ARROW, 600..800, 200..300));
     let at = |right: usize| format!("mousemove {} {}", x - 8 + right, y - 2);
     send(&[&at(0), "mousedown 1", &at(30), &at(60), &at(90), "mouseup 1"]);
-    let [dragged, height] = position(&api);
-    assert!(dragged > 1.0 && height == 2.0, "{dragged} {height}");
 
     // The Inspector's Y, typed faster than frames come. No key may reach a shortcut.
     send(&["mousemove 1312 161", "click 1", "key ctrl+a Delete 7 Return"]);
     api.expect(CRATE, "/entities/0/traits/Transform/y", json!(7));
     send(&["key ctrl+z"]);
     api.expect(CRATE, "/entities/0/traits/Transform/y", json!(2));
+    let [dragged, _] = position(&api);
+    assert!(dragged > 1.0, "undo takes back the typing alone, and X is {dragged}");
 
     send(&["key F2 C r a t e r Return"]);
     api.expect(CRATE, "/entities/0/name", json!("Crater"));
