@@ -141,3 +141,31 @@ fn a_games_panel_opens_from_the_menu_and_the_layout_is_remembered() {
     rig.choose(&["Clear the yard"]);
     assert!(!rig.has("Yard"));
 }
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn files_dropped_on_the_window_are_imported_even_after_one_that_is_missing() {
+    let (mut rig, outside) = (Rig::alone("nothing"), TempDir::new().unwrap());
+    let image = Image::from_fn((4, 4), |_, _| [0, 0, 255, 255]);
+    image.write_png(outside.path().join("blue.png")).unwrap();
+    for name in ["missing.png", "blue.png"] {
+        let file = Dropped(outside.path().join(name));
+        rig.input_mut().dropped_files.push(std::sync::Arc::new(file));
+    }
+    rig.settle();
+    assert!(rig.editor().manifest().at("blue.png").is_some());
+    assert!(rig.editor().manifest().at("missing.png").is_none());
+    assert!(outside.path().join("blue.png").exists());
+}
