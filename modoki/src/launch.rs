@@ -165,6 +165,10 @@ impl Launch<'_> {
     }
 
     fn add_files(&self, app: &mut App) {
+        if let Some(pack) = self.project.pack.clone() {
+            app.add_plugin(ScenePlugin::new(pack, Pool::new()));
+            return;
+        }
         #[cfg_attr(not(feature = "watch"), expect(unused_mut))]
         let Some(mut source) = self.project.source() else { return };
         #[cfg(feature = "watch")]

@@ -40,6 +40,8 @@
 //! | `physics2d`, `physics3d` (default) | bodies, colliders, joints and characters |
 //! | `zones` (default) | trigger volumes that need no physics |
 //! | `cross-platform-determinism` | physics that gives the same bits on every platform |
+//! | `jpeg`, `webp` (default) | those image formats, beside PNG |
+//! | `wayland` (default) | a native window under Wayland, in place of XWayland |
 //! | `watch` (default) | reloading of changed files, in a window |
 //! | `gamepad` | gamepads; on Linux it links libudev |
 //! | `http` | a source for assets at network URLs |

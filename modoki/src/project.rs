@@ -1,8 +1,11 @@
 //! Finds a project on disk, and the scene that it starts with.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use modoki_assets::{Assets, EntryKind, FileError, FileErrorKind, FolderSource, Manifest};
+use modoki_assets::{
+    Assets, EntryKind, FileError, FileErrorKind, FolderSource, Manifest, PackSource,
+};
 use modoki_ecs::World;
 use modoki_scene::{Scene, supply_scene};
 
@@ -10,6 +13,8 @@ use crate::Error;
 use crate::config::Config;
 
 pub(crate) const CONFIG: &str = "project.config.json";
+/// What a shipped game has in place of its assets folder.
+pub(crate) const PACK: &str = "assets.pack";
 const ASSET_FOLDERS: [&str; 2] = ["assets", "runtime/assets"];
 
 /// The default is no project at all, as for a game that is only code.
@@ -18,6 +23,7 @@ pub(crate) struct Project {
     pub(crate) config: Config,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) assets: Option<PathBuf>,
+    pub(crate) pack: Option<Arc<PackSource>>,
     /// Set if it was opened by way of one scene file.
     pub(crate) scene_file: Option<PathBuf>,
 }
@@ -63,12 +69,10 @@ impl Project {
             Err(error) if error.is_not_found() => Config::default(),
             read => read?,
         };
-        Ok(Self {
-            config,
-            folder: Some(folder.to_owned()),
-            assets: assets_in(folder),
-            scene_file: None,
-        })
+        let assets = assets_in(folder);
+        let pack = Some(folder.join(PACK)).filter(|pack| assets.is_none() && pack.is_file());
+        let pack = pack.map(PackSource::open).transpose()?.map(Arc::new);
+        Ok(Self { config, folder: Some(folder.to_owned()), assets, pack, scene_file: None })
     }
 
     /// The nearest project that is the folder `path`, or above it.

@@ -30,6 +30,7 @@ const ORDER: &[&str] = &[
     "modoki-render2d",
     "modoki-render3d",
     "modoki",
+    "modoki-build",
     "modoki-editor",
     "modoki-cli",
 ];

@@ -64,7 +64,7 @@ fn a_window_with_no_sound_runs_on_after_one_warning() {
     let mut command = project.modoki("run . --size 200x120 --frames 5 --dump -");
     let printed =
         display.show(command.env("ALSA_CONFIG_PATH", project.path("alsa.conf"))).finish(0);
-    let cause = if cfg!(feature = "audio-output") { "no output device" } else { "`audio-output`" };
+    let cause = "no output device";
     let about_sound = |line: &&str| line.contains("sound") || line.contains("ALSA");
     let lines: Vec<_> = printed.stderr.lines().filter(about_sound).collect();
     assert!(matches!(lines[..], [line] if line.contains(cause)), "{}", printed.stderr);

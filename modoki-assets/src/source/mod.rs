@@ -10,6 +10,7 @@ mod watch;
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use folder::FolderSource;
 #[cfg(feature = "http")]
@@ -44,6 +45,28 @@ pub trait AssetSource: Send + Sync + 'static {
     /// all. It is called in every tick, so it must not block.
     fn take_changes(&self) -> Vec<String> {
         Vec::new()
+    }
+}
+
+impl<S: AssetSource + ?Sized> AssetSource for Arc<S> {
+    fn list(&self) -> Vec<Result<String, FileError>> {
+        S::list(self)
+    }
+
+    fn read(&self, path: &str) -> Result<Vec<u8>, FileError> {
+        S::read(self, path)
+    }
+
+    fn read_start(&self, path: &str, length: usize) -> Result<Vec<u8>, FileError> {
+        S::read_start(self, path, length)
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        S::locate(self, path)
+    }
+
+    fn take_changes(&self) -> Vec<String> {
+        S::take_changes(self)
     }
 }
 

@@ -3,10 +3,6 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
-
 use super::{Texture, TextureError, check_size};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Texture, TextureError> {
@@ -29,7 +25,17 @@ fn png(bytes: &[u8]) -> Result<Texture, TextureError> {
     from_samples(frame.width, frame.height, &samples[..frame.buffer_size()])
 }
 
+#[cfg(not(feature = "jpeg"))]
+fn jpeg(_: &[u8]) -> Result<Texture, TextureError> {
+    Err(TextureError::NeedsFeature("jpeg"))
+}
+
+#[cfg(feature = "jpeg")]
 fn jpeg(bytes: &[u8]) -> Result<Texture, TextureError> {
+    use zune_jpeg::JpegDecoder;
+    use zune_jpeg::zune_core::colorspace::ColorSpace;
+    use zune_jpeg::zune_core::options::DecoderOptions;
+
     let options = DecoderOptions::default()
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX)
@@ -42,6 +48,12 @@ fn jpeg(bytes: &[u8]) -> Result<Texture, TextureError> {
     from_samples(width, height, &decoder.decode().map_err(damaged)?)
 }
 
+#[cfg(not(feature = "webp"))]
+fn webp(_: &[u8]) -> Result<Texture, TextureError> {
+    Err(TextureError::NeedsFeature("webp"))
+}
+
+#[cfg(feature = "webp")]
 fn webp(bytes: &[u8]) -> Result<Texture, TextureError> {
     let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
     let (width, height) = decoder.dimensions();

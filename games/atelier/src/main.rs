@@ -1,0 +1,3 @@
+//! Draws, models and records the assets of the games.
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Edits the game.
+
+fn main() -> std::process::ExitCode {
+    modoki_editor::run(lantern::game())
+}

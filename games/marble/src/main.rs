@@ -1,0 +1,5 @@
+//! Plays the game.
+
+fn main() -> std::process::ExitCode {
+    modoki::run(marble::game())
+}

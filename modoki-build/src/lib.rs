@@ -1,0 +1,2 @@
+//! Makes Modoki projects, builds their code, and ships them.
+#![forbid(unsafe_code)]
