@@ -1,2 +1,21 @@
 //! Makes Modoki projects, builds their code, and ships them.
+//!
+//! It serves the `modoki` program and the editor, and promises nothing to other crates.
 #![forbid(unsafe_code)]
+
+mod cargo;
+mod cli;
+mod error;
+mod process;
+mod report;
+mod terminal;
+
+/// For Modoki's own programs. Outside the stability promise.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::cargo::{Compilation, Features, Package, Profile};
+    pub use crate::cli::{dispatch, stock_commands};
+    pub use crate::error::Error;
+    pub use crate::report::{Cancel, Report, Reporter};
+    pub use crate::terminal::Terminal;
+}

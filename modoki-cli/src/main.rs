@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::Command;
 use modoki::__private::{dispatch, stock_commands};
+use modoki_build::__private as build;
 use modoki_editor::__private as editor;
 
 fn main() -> ExitCode {
@@ -14,7 +15,9 @@ fn main() -> ExitCode {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(stock_commands())
+        .subcommands(build::stock_commands())
         .subcommands(editor::stock_commands());
     let matches = program.get_matches();
-    editor::dispatch(&matches).unwrap_or_else(|| dispatch(None, &matches))
+    let outcome = build::dispatch(&matches).or_else(|| editor::dispatch(&matches));
+    outcome.unwrap_or_else(|| dispatch(None, &matches))
 }
