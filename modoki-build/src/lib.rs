@@ -5,6 +5,7 @@
 
 mod cargo;
 mod cli;
+mod engine;
 mod error;
 mod process;
 mod report;
@@ -15,6 +16,7 @@ mod terminal;
 pub mod __private {
     pub use crate::cargo::{Compilation, Features, Package, Profile};
     pub use crate::cli::{dispatch, stock_commands};
+    pub use crate::engine::{Engine, EngineError};
     pub use crate::error::Error;
     pub use crate::report::{Cancel, Report, Reporter};
     pub use crate::terminal::Terminal;
