@@ -99,6 +99,18 @@ fn a_crate_uses_only_those_above_it_and_the_docs_list_it() {
 }
 
 #[test]
+fn each_dependency_has_the_version_that_packaging_needs() {
+    let metadata: Json =
+        serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
+    for package in metadata["packages"].as_array().unwrap() {
+        for used in package["dependencies"].as_array().unwrap() {
+            let is_fit = used["req"] != "*" || used["kind"] == "dev";
+            assert!(is_fit, "{} gives {} no `version`", package["name"], used["name"]);
+        }
+    }
+}
+
+#[test]
 fn a_build_contains_only_what_it_uses() {
     for (build, absent) in ABSENT {
         let tree = cargo(&format!("tree --locked --edges normal --prefix none --package {build}"));
