@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
+use std::time::SystemTime;
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,8 @@ struct Handover {
     has_unsaved_work: bool,
     /// What the compiler warned of.
     warnings: Vec<String>,
+    /// When the build of this program began. Code that has changed since is not in it.
+    built_at: Option<SystemTime>,
     /// The project is another, which need not be this game's.
     is_any_project: bool,
 }
@@ -58,7 +61,7 @@ pub fn run(editor: impl Into<GameEditor>) -> ExitCode {
     let options = Options::from(&edit_command().get_matches());
     finish(match Handover::received().is_any_project {
         true => edit_any(options),
-        false => edit(&editor.into(), &options, Vec::new()),
+        false => edit(&editor.into(), &options, Vec::new(), Handover::received().built_at),
     })
 }
 
@@ -134,6 +137,12 @@ fn edit_any(options: Options) -> Result<()> {
     }
     let (root, mut said) = (root_of(options.path.as_deref())?, Vec::new());
     Claim::refuse_if_held(&root)?;
+    if Handover::received().is_any_project {
+        // It was chosen in a window, perhaps with no terminal in sight, and a first build takes
+        // minutes. So the stock editor opens at once, and shows the build.
+        return edit(&GameEditor::default(), &options, said, Some(SystemTime::UNIX_EPOCH));
+    }
+    let built_at = Some(SystemTime::now());
     let code = Code::of(&root).unwrap_or_else(|cause| {
         tell(format_args!("warning: {cause}"));
         said.push((Level::Error, cause));
@@ -149,16 +158,26 @@ fn edit_any(options: Options) -> Result<()> {
     if let Some(program) = program {
         let warnings = said.into_iter().map(|(_, text)| text).collect();
         let options = Options { subcommand: None, ..options };
-        return hand_over(&program, &root, &options, Handover { warnings, ..Handover::default() });
+        return hand_over(
+            &program,
+            &root,
+            &options,
+            Handover { warnings, built_at, ..Handover::default() },
+        );
     }
     if !said.is_empty() {
         let result = "the game's own components are unknown until its code builds; they are kept";
         said.push((Level::Error, result.to_owned()));
     }
-    edit(&GameEditor::default(), &options, said)
+    edit(&GameEditor::default(), &options, said, built_at)
 }
 
-fn edit(setup: &GameEditor, options: &Options, said: Vec<(Level, String)>) -> Result<()> {
+fn edit(
+    setup: &GameEditor,
+    options: &Options,
+    said: Vec<(Level, String)>,
+    built_at: Option<SystemTime>,
+) -> Result<()> {
     let log = capture_log();
     let Handover { address, has_unsaved_work, warnings, .. } = Handover::received();
     let mut editor = Editor::open(setup, options.path.as_deref())?;
@@ -173,7 +192,7 @@ fn edit(setup: &GameEditor, options: &Options, said: Vec<(Level, String)>) -> Re
     let root = host.editor.root().to_owned();
     host.own_process(log);
     if root.join("Cargo.toml").is_file() {
-        host.watch_code(Code::stamp(&root));
+        host.watch_code(Code::stamp_as_of(&root, built_at));
     }
     if options.until_input_ends {
         let inbox = host.inbox().clone();
@@ -198,6 +217,7 @@ fn edit(setup: &GameEditor, options: &Options, said: Vec<(Level, String)>) -> Re
     let handover = Handover {
         address: Some(host.address().clone()),
         has_unsaved_work: host.editor.is_unsaved(),
+        built_at: host.built_at,
         ..Handover::default()
     };
     drop(host);

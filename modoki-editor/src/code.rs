@@ -82,7 +82,16 @@ impl Code {
         });
     }
 
-    pub(crate) fn stamp(root: &Path) -> Stamp {
+    /// Without the files that have changed since a build began, so that watching builds again.
+    pub(crate) fn stamp_as_of(root: &Path, built_at: Option<SystemTime>) -> Stamp {
+        let (mut stamp, now) = (Self::stamp(root), SystemTime::now());
+        // A file from the future would be built again and again.
+        let since = built_at.unwrap_or(now)..now;
+        stamp.retain(|(_, changed)| !changed.is_some_and(|it| since.contains(&it)));
+        stamp
+    }
+
+    fn stamp(root: &Path) -> Stamp {
         let is_searched = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_other = entry.depth() == 1

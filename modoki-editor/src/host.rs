@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use modoki::__private::Interrupt;
 use modoki::frame::PlayState;
@@ -35,6 +35,8 @@ pub(crate) struct Host {
     pub(crate) building: Option<String>,
     /// The program that is to take this one's place.
     successor: Option<PathBuf>,
+    /// When the last build began.
+    pub(crate) built_at: Option<SystemTime>,
     is_dismissed: bool,
 }
 
@@ -89,6 +91,7 @@ impl Host {
             interrupt,
             building,
             successor,
+            built_at: None,
             is_dismissed,
         })
     }
@@ -166,6 +169,7 @@ impl Host {
             }
             Event::Build(BuildEvent::Started) => {
                 (self.building, self.successor) = (Some(String::new()), None);
+                self.built_at = Some(SystemTime::now());
                 self.editor.console.say(Level::Info, "building the game's code");
             }
             Event::Build(BuildEvent::Progress(name)) => self.building = Some(name),
