@@ -6,16 +6,18 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Command};
 
 use crate::error::Error;
+use crate::{handover, new};
 
 /// The subcommands that this crate adds to the stock program.
 pub fn stock_commands() -> Vec<Command> {
-    Vec::new()
+    vec![new::command()]
 }
 
 /// Carries out a parsed command line, unless it is for another crate.
 pub fn dispatch(matches: &ArgMatches) -> Option<ExitCode> {
     let outcome: Result<ExitCode, Error> = match matches.subcommand()? {
-        _ => None,
+        ("new", inner) => Some(new::run(inner)),
+        (name, inner) => handover::run(name, inner).transpose(),
     }?;
     Some(outcome.unwrap_or_else(|error| {
         _ = writeln!(io::stderr(), "error: {error}");

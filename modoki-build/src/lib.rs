@@ -7,6 +7,8 @@ mod cargo;
 mod cli;
 mod engine;
 mod error;
+mod handover;
+mod new;
 mod process;
 mod report;
 mod terminal;
@@ -18,6 +20,8 @@ pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
     pub use crate::engine::{Engine, EngineError};
     pub use crate::error::Error;
+    pub use crate::handover::with_no_code_flag;
+    pub use crate::new::{NewProject, Template};
     pub use crate::report::{Cancel, Report, Reporter};
     pub use crate::terminal::Terminal;
 }

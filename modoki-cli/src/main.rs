@@ -1,4 +1,4 @@
-//! The `modoki` program, which runs and edits projects that have no code of their own.
+//! The `modoki` program, which makes, runs, edits and ships projects.
 #![forbid(unsafe_code)]
 
 use std::process::ExitCode;
@@ -10,11 +10,11 @@ use modoki_editor::__private as editor;
 
 fn main() -> ExitCode {
     let program = Command::new("modoki")
-        .about("Runs and edits Modoki projects")
+        .about("Makes, runs, edits and ships Modoki projects")
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(stock_commands())
+        .subcommands(stock_commands().into_iter().map(build::with_no_code_flag))
         .subcommands(build::stock_commands())
         .subcommands(editor::stock_commands());
     let matches = program.get_matches();

@@ -9,8 +9,10 @@ mod files;
 #[path = "forager/game.rs"]
 mod forager;
 mod gameplay;
+mod handover;
 mod harness;
 mod models;
+mod new_projects;
 mod particles;
 mod physics;
 mod projects;

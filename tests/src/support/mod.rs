@@ -1,5 +1,6 @@
 pub(crate) mod camera;
 pub(crate) mod display;
+pub(crate) mod prebuilt;
 
 use std::ffi::OsStr;
 use std::fs;

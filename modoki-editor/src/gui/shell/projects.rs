@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Layout, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 use modoki::__private::EmbeddedProject;
+use modoki_build::__private::Template;
 
 use super::dialogs::buttons;
 use crate::command::Command;
@@ -14,7 +15,12 @@ use crate::gui::widgets::{icon_button, with_icon};
 use crate::preferences::Preferences;
 use crate::project::{self, Claim};
 use crate::refusal::Result;
-use crate::scene_view::ViewMode;
+
+const TEMPLATES: [(Template, &str, &str); 3] = [
+    (Template::ThreeD, "3D", "A yard with coins, and its rules in Rust. It needs cargo."),
+    (Template::TwoD, "2D", "A platformer with coins, and its rules in Rust. It needs cargo."),
+    (Template::Data, "No code", "A 3D yard with things to push. There is nothing to compile."),
+];
 
 pub(crate) struct ProjectDialog {
     is_new: bool,
@@ -23,7 +29,7 @@ pub(crate) struct ProjectDialog {
     /// The folder that was listed last, and the folders in it with whether each is a project.
     listing: Option<(String, Vec<(String, bool)>)>,
     name: String,
-    mode: ViewMode,
+    template: Template,
     refusal: Option<String>,
 }
 
@@ -39,7 +45,7 @@ impl ProjectDialog {
     pub(crate) fn new(start: Option<&Path>, is_new: bool) -> Self {
         let folder = start.map(Path::to_owned).or_else(dirs::home_dir).unwrap_or_default();
         let (folder, name) = (folder.to_string_lossy().into_owned(), "My game".to_owned());
-        Self { is_new, folder, listing: None, name, mode: ViewMode::Space, refusal: None }
+        Self { is_new, folder, listing: None, name, template: Template::default(), refusal: None }
     }
 
     /// Gives the project, once one is chosen or made.
@@ -67,9 +73,12 @@ impl ProjectDialog {
             ui.horizontal(|ui| {
                 let label = ui.label("Name");
                 ui.text_edit_singleline(&mut self.name).labelled_by(label.id);
-                ui.selectable_value(&mut self.mode, ViewMode::Space, "3D");
-                ui.selectable_value(&mut self.mode, ViewMode::Plane, "2D");
+                for (template, label, _) in TEMPLATES {
+                    ui.selectable_value(&mut self.template, template, label);
+                }
             });
+            let described = TEMPLATES.iter().filter(|it| it.0 == self.template);
+            described.for_each(|(.., description)| _ = ui.weak(*description));
         }
         self.refusal.iter().for_each(|refusal| _ = ui.colored_label(theme::ERROR, refusal));
         let folder = Path::new(self.folder.trim());
@@ -80,7 +89,7 @@ impl ProjectDialog {
             None => {}
             Some("Cancel") => ui.close(),
             Some(_) if self.is_new => {
-                chosen = Some(project::create(folder, self.name.trim(), self.mode))
+                chosen = Some(project::create(folder, self.name.trim(), self.template))
             }
             Some(_) => chosen = Some(open(folder)),
         }

@@ -106,6 +106,7 @@ fn a_new_project_is_made_and_opened_next() {
     let next = rig.state().shell.shared.next_project.clone().unwrap();
     let opened = Editor::open(&Default::default(), Some(&next)).unwrap();
     assert!(rig.editor().has_exited() && opened.name() == "My game" && opened.path() == Some(MAIN));
+    assert!(next.ends_with("my-game") && next.join("src/lib.rs").is_file());
 }
 
 struct Almanac;
