@@ -2,7 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DQuat, DVec3};
+
+use crate::dial::{LARGEST, Mark, sin_cos};
 
 /// The sines and cosines of three Euler angles.
 #[derive(Clone, Copy, Debug)]
@@ -11,16 +13,10 @@ pub(crate) struct SinCos {
     pub(crate) cos: DVec3,
 }
 
-/// Most angles in a scene are zero, and a sine costs more than the rest of a pose together.
-#[inline]
-pub(crate) fn sin_cos(angle: f64) -> (f64, f64) {
-    if angle == 0.0 { (0.0, 1.0) } else { libm::sincos(angle) }
-}
-
 impl SinCos {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(angles: DVec3) -> Self {
-        let [x, y, z] = angles.to_array().map(sin_cos);
+        let (x, y, z) = (sin_cos(angles.x), sin_cos(angles.y), sin_cos(angles.z));
         Self { sin: DVec3::new(x.0, y.0, z.0), cos: DVec3::new(x.1, y.1, z.1) }
     }
 
@@ -66,6 +62,33 @@ pub fn angles_of(rotation: &DMat3, near: DVec3) -> DVec3 {
         angles = if is_flipped { flipped } else { direct };
     }
     keep_unless_changed(near, angles, DVec3::splat(1e-14))
+}
+
+/// As [`angles_of`], for a quaternion of any length but zero. It is much quicker when each angle
+/// has changed by less than a sixth of a radian, as in a step of physics.
+#[cfg_attr(not(feature = "ecs"), allow(unreachable_pub, dead_code))]
+#[inline]
+pub fn angles_after_step(rotation: DQuat, before: DVec3) -> DVec3 {
+    let DQuat { x, y, z, w } = rotation;
+    // Five entries of its matrix, each times the square of its length, which no angle depends on.
+    let (outer, inner) = (w * w - y * y, x * x - z * z);
+    let (sin_x_cos_y, cos_x_cos_y) = (2.0 * (w * x - y * z), outer - inner);
+    let (sin_z_cos_y, cos_z_cos_y) = (2.0 * (w * z - x * y), outer + inner);
+    let sin_y = 2.0 * (x * z + w * y);
+    let from_pole = (sin_x_cos_y * sin_x_cos_y + cos_x_cos_y * cos_x_cos_y).sqrt();
+
+    let x = Mark::nearest(before.x).angle_of_line(sin_x_cos_y, cos_x_cos_y);
+    let z = Mark::nearest(before.z).angle_of_line(sin_z_cos_y, cos_z_cos_y);
+    // Beyond a pole the cosine of Y is negative, and turns both of those vectors round.
+    let y = Mark::nearest(before.y).angle_of_line(sin_y, from_pole.copysign(x.sense));
+    let is_small_step = x.is_within_reach & y.is_within_reach & z.is_within_reach;
+    let is_consistent = (x.sense * z.sense > 0.0) & (y.sense > 0.0);
+    let is_precise = (from_pole > 1e-3 * y.sense) & (before.length_squared() < LARGEST * LARGEST);
+    if is_small_step & is_consistent & is_precise {
+        DVec3::new(x.angle, y.angle, z.angle)
+    } else {
+        angles_of(&DMat3::from_quat(rotation.normalize()), before)
+    }
 }
 
 /// Takes `new`, except where it differs from `old` by no more than rounding would explain.

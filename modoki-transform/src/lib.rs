@@ -29,7 +29,7 @@
 //!   lacks what physics has done. When both are fresh they agree to the bit.
 //! - **A pose that is not finite does not spread.** The entity takes its parent's world pose, and
 //!   propagation warns once.
-//! - Sines and cosines come from `libm`, so results are the same on every platform.
+//! - Sines and cosines are worked out in plain arithmetic, so results are the same on every platform.
 //!
 //! With default features off, the crate is [`Transform`] and its maths, with no ECS.
 #![forbid(unsafe_code)]
@@ -39,6 +39,7 @@ mod blend;
 #[cfg(feature = "ecs")]
 mod cache;
 mod decompose;
+mod dial;
 mod euler;
 #[cfg(feature = "ecs")]
 mod local;
@@ -72,6 +73,6 @@ pub use transform::Transform;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::blend::{BlendStamp, BlendedPoses, PreviousPoses};
-    pub use crate::euler::angles_of;
+    pub use crate::euler::{angles_after_step, angles_of};
     pub use crate::parent_watch::ParentWatch;
 }

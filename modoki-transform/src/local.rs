@@ -3,7 +3,8 @@
 use glam::{DAffine3, DVec3};
 
 use crate::Transform;
-use crate::euler::{SinCos, sin_cos};
+use crate::dial::sin_cos;
+use crate::euler::SinCos;
 
 /// What a transform's matrix is made from. Its alignment keeps it within two cache lines.
 #[derive(Clone, Copy)]
@@ -25,6 +26,11 @@ impl Shape {
     pub(crate) const IDENTITY: Self = Self { rotation: DVec3::ZERO, scale: DVec3::ONE };
 
     #[inline(always)]
+    pub(crate) fn of(transform: &Transform) -> Self {
+        Self { rotation: transform.rotation, scale: transform.scale }
+    }
+
+    #[inline(always)]
     pub(crate) fn fits(&self, transform: &Transform) -> bool {
         is_same(self.rotation, transform.rotation) && is_same(self.scale, transform.scale)
     }
@@ -41,6 +47,10 @@ impl LocalPose {
         scale: DVec3::ONE,
         turn: SinCos { sin: DVec3::ZERO, cos: DVec3::ONE },
     };
+
+    pub(crate) fn of(&Transform { position, rotation, scale }: &Transform) -> Self {
+        Self { position, scale, turn: SinCos::of(rotation) }
+    }
 
     /// Takes sines and cosines again only for an angle that has changed.
     #[inline(always)]

@@ -20,7 +20,7 @@ const LOOK_AHEAD: usize = 12;
 /// What lasts from one pass to the next.
 #[derive(Default)]
 pub(crate) struct Memory {
-    /// By numeric id, like the next two. A root's position may lag behind its world matrix.
+    /// By numeric id, like the next two. A root's is not kept up, since its world matrix says all.
     locals: Vec<LocalPose>,
     shapes: Vec<Shape>,
     states: Vec<State>,
@@ -91,7 +91,7 @@ impl<'a> Pass<'a> {
     /// Notes that `entity` has changed parents.
     pub(crate) fn take_move(&mut self, entity: Entity, transform: &Transform) {
         if self.poses.owner(entity).is_some() {
-            self.memory.locals[entity.id() as usize].position = transform.position;
+            self.take_whole(entity.id(), transform);
             self.mark_stale(entity.id());
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Pass<'a> {
             self.prefetch_result(at + LOOK_AHEAD);
         }
         if state == State::Absent {
-            self.admit(entity);
+            self.admit(entity, transform);
         } else if state == State::Fresh && self.memory.shapes[at].fits(transform) {
             let is_done = match parent {
                 None => self.slide_root(id, transform.position),
@@ -117,6 +117,11 @@ impl<'a> Pass<'a> {
             if is_done {
                 return;
             }
+        }
+        if parent.is_none() {
+            self.memory.shapes[at] = Shape::of(transform);
+            self.place(Job { id, parent }, transform.matrix());
+            return self.note_children(id);
         }
         if is_in_order {
             prefetch(self.memory.locals.as_ptr().wrapping_add(at + LOOK_AHEAD), 1);
@@ -173,7 +178,7 @@ impl<'a> Pass<'a> {
         parent_id(self.hierarchy, id).filter(|&parent| self.state(parent) != State::Absent)
     }
 
-    fn admit(&mut self, entity: Entity) {
+    fn admit(&mut self, entity: Entity, transform: &Transform) {
         let at = entity.id() as usize;
         if at >= self.memory.states.len() {
             self.poses.owners.resize(at + 1, Owner::default());
@@ -185,6 +190,13 @@ impl<'a> Pass<'a> {
         }
         self.poses.owners[at].entity = Some(entity);
         self.memory.states[at] = State::Fresh;
+        self.take_whole(entity.id(), transform);
+    }
+
+    /// Relies on nothing that is remembered, which may be a root's.
+    fn take_whole(&mut self, id: u32, transform: &Transform) {
+        self.memory.locals[id as usize] = LocalPose::of(transform);
+        self.memory.shapes[id as usize] = Shape::of(transform);
     }
 
     #[inline(always)]
@@ -289,10 +301,15 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn refresh(&mut self, Job { id, parent }: Job) {
+    fn refresh(&mut self, job: Job) {
+        self.place(job, self.memory.locals[job.id as usize].matrix());
+    }
+
+    #[inline(always)]
+    fn place(&mut self, Job { id, parent }: Job, local: DAffine3) {
         let at = id as usize;
         let above = parent.map(|parent| &self.poses.matrices[parent as usize]);
-        match compose(above, self.memory.locals[at].matrix()) {
+        match compose(above, local) {
             Some(matrix) => self.poses.matrices[at] = matrix,
             None => self.contain(id, parent),
         }

@@ -1,7 +1,7 @@
 //! Between a `Transform` and a rigid pose in space.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat};
-use modoki_transform::__private::angles_of;
+use modoki_transform::__private::{angles_after_step, angles_of};
 use modoki_transform::Transform;
 
 /// An entity's pose in the world.
@@ -60,7 +60,7 @@ impl Placement {
     /// Turns a root from one rotation to the next. Whole turns add up.
     #[inline]
     pub(super) fn turn_root(local: &mut Transform, _from: Quat, to: Quat) {
-        local.rotation = angles_of(&matrix(to), local.rotation);
+        local.rotation = angles_after_step(to.as_dquat(), local.rotation);
     }
 
     pub(super) fn write_rotation(local: &mut Transform, parent: &DAffine3, world: Quat) {

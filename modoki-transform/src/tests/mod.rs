@@ -7,6 +7,7 @@ mod maths;
 mod placing;
 #[cfg(feature = "ecs")]
 mod propagation;
+mod trigonometry;
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
