@@ -25,8 +25,9 @@ impl FolderSource {
         }
     }
 
-    /// Starts to [report changes](AssetSource::take_changes), so that assets reload. If the system
-    /// will not watch the folder, the source is still good for reading.
+    /// Starts to [report changes](AssetSource::take_changes), so that assets reload. That goes on
+    /// if the folder is deleted and made again, or replaced. If the system will not watch the folder,
+    /// the source is still good for reading.
     #[cfg(feature = "watch")]
     pub fn watch(&mut self) -> Result<(), FileError> {
         let refused = |error| FileError::content(&self.root, format!("cannot watch it: {error}"));

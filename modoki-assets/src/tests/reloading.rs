@@ -126,3 +126,60 @@ fn a_watched_folder_reloads_on_a_write_a_rename_and_a_moved_folder() {
     }
     assert_contains(FolderSource::new(at("none")).watch().unwrap_err(), "none: cannot watch it");
 }
+
+#[cfg(feature = "watch")]
+#[test]
+fn a_watched_folder_may_be_deleted_and_made_again_or_replaced() {
+    use std::fs;
+    use std::path::Path;
+
+    let root = tempfile::TempDir::new().unwrap();
+    let at = |path: &str| root.path().join(path);
+    let fill = |folder: &Path, text: &str| {
+        fs::create_dir_all(folder.join("art")).unwrap();
+        fs::write(folder.join("art/a.png.meta.json"), format!(r#"{{"id":"{}"}}"#, guid(1)))
+            .unwrap();
+        fs::write(folder.join("art/a.png"), text).unwrap();
+    };
+    let assets = at("runtime/assets");
+    fill(&assets, "first");
+    let mut source = FolderSource::new(&assets);
+    source.watch().unwrap();
+    let mut rig = Rig::new(source, modoki_tasks::Pool::new());
+    let _owner = rig.load(texture(1), &[]);
+    let mut until = |what: &str, holds: &dyn Fn(&Rig) -> bool| {
+        let has_come = (0..6000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            let _ = rig.assets.poll();
+            holds(&rig)
+        });
+        assert!(has_come, "{what}");
+    };
+    for way in ["made again at once", "made again later", "renamed over", "parent replaced"] {
+        match way {
+            "renamed over" => {
+                fill(&at("next"), way);
+                fs::rename(&assets, at("former")).unwrap();
+                fs::rename(at("next"), &assets).unwrap();
+            }
+            "parent replaced" => {
+                fill(&at("next/assets"), way);
+                fs::rename(at("runtime"), at("former runtime")).unwrap();
+                fs::rename(at("next"), at("runtime")).unwrap();
+            }
+            _ => {
+                fs::remove_dir_all(&assets).unwrap();
+                if way == "made again later" {
+                    until("gone", &|rig| rig.assets.manifest().entries().is_empty());
+                }
+                fill(&assets, way);
+            }
+        }
+        until(way, &|rig| rig.text(1) == Some(way));
+        // The first edit might still be caught by the scan that follows the swap.
+        for text in ["edited", "edited again"] {
+            fs::write(assets.join("art/a.png"), text).unwrap();
+            until(way, &|rig| rig.text(1) == Some(text));
+        }
+    }
+}

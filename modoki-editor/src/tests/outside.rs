@@ -68,6 +68,37 @@ fn a_file_that_is_broken_or_gone_leaves_the_scene_open() {
 }
 
 #[test]
+fn outside_edits_still_reload_after_the_assets_folder_is_made_again_or_replaced() {
+    let mut desk = formatted();
+    let (assets, other) = (desk.path("assets"), desk.path("other"));
+    let files = [MAIN, CART].map(|path| (path.strip_prefix("assets/").unwrap(), desk.read(path)));
+    let fill = |folder: &std::path::Path, x: u32| {
+        for (path, text) in &files {
+            fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
+            fs::write(folder.join(path), text.replace("\"x\": 10", &format!("\"x\": {x}")))
+                .unwrap();
+        }
+    };
+    let follows = |desk: &mut Desk, x: u32| {
+        desk.until(|desk| desk.position("Yard")[0] == f64::from(x));
+        desk.rewrite(CART, "\"y\":1", "\"y\":6");
+        desk.until(|desk| desk.position("Wheel")[1] == 6.0);
+        desk.rewrite(MAIN, &format!("\"x\": {x}"), "\"x\": 5");
+        desk.until(|desk| desk.position("Yard")[0] == 5.0);
+        assert!(!desk.editor.is_unsaved());
+    };
+    fs::remove_dir_all(&assets).unwrap();
+    desk.until(|desk| desk.has_said("is gone"));
+    fill(&assets, 20);
+    follows(&mut desk, 20);
+
+    fill(&other, 30);
+    fs::rename(&assets, desk.path("former")).unwrap();
+    fs::rename(&other, &assets).unwrap();
+    follows(&mut desk, 30);
+}
+
+#[test]
 fn work_that_an_editor_left_is_offered_and_merged_with_the_file() {
     let mut desk = formatted();
     desk.set("Crate", "Transform", json!({ "y": 2 }));
