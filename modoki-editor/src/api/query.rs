@@ -66,6 +66,8 @@ pub(super) enum Query {
         /// Only those whose path contains this, in any case.
         name: Option<String>,
     },
+    /// Lists the types of asset that `reimport` converts.
+    ReimportTypes,
     /// Lists the assets that no file names. Code may still look them up by path.
     UnusedAssets,
     /// Lists the files that name an asset.

@@ -58,6 +58,9 @@ impl Default for Imports {
 }
 
 impl Editor {
+    /// The kinds of asset that `reimport` converts. All others are loaded as they are.
+    pub(crate) const REIMPORTED: [EntryKind; 1] = [EntryKind::Model];
+
     /// What is going on in the background.
     pub fn work(&self) -> &[Work] {
         &self.imports.running
@@ -102,7 +105,9 @@ impl Editor {
     pub(super) fn reimport(&mut self, path: &str) -> Result<Done> {
         let path = self.folder.resolve_asset(path)?;
         match self.entry(&path)?.kind() {
-            EntryKind::Model => self.import_model(&self.folder.locate(&path), None, None),
+            kind if Self::REIMPORTED.contains(&kind) => {
+                self.import_model(&self.folder.locate(&path), None, None)
+            }
             kind => {
                 Err(Reason::Invalid
                     .because(format!("`{path}` is a {kind}; only models are imported")))

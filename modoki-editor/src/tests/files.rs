@@ -203,7 +203,9 @@ fn a_model_is_imported_in_the_background_placed_imported_again_and_undone() {
     desk.until(|desk| desk.get("layout-bounds", json!({ "name": "Sail" }))["entityCount"] == 1);
 
     let model = desk.get("scan-assets", json!({ "type": "model" }))["assets"][0]["path"].take();
+    assert_eq!(desk.get("reimport-types", json!({}))["types"], json!(["model"]));
     assert_eq!(desk.post("reimport", json!({ "path": model }))["changed"], 0);
+    desk.refused("reimport", json!({ "path": prefab }), 400, "is a prefab");
     desk.act("undo");
     desk.act("undo");
     assert_eq!(files_in(desk.folder.path()), before);
