@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use modoki_assets::{Assets, LoadState};
-use modoki_ecs::{AssetKind, AssetRef, Entity, World};
+use modoki_assets::Assets;
+use modoki_ecs::{AssetKind, AssetRef, World};
 use modoki_scene::SceneAssets;
 
 /// Tells when all that was worked out from assets has to be worked out again.
@@ -17,21 +17,11 @@ impl Freshness {
     }
 }
 
-/// The asset that a `field` of `entity` names, if this tick may read it. One that the scene does
-/// not hold yet is there in the next.
+/// The asset, if this tick may read it. One that the scene does not hold yet is there in the next.
 pub(crate) fn fetch<T: AssetKind + Send + Sync>(
     world: &World,
-    entity: Entity,
-    field: &str,
     asset: &AssetRef<T>,
 ) -> Option<Arc<T>> {
     let (assets, scene) = world.resource::<Assets>().zip(world.resource::<SceneAssets>())?;
-    if !scene.request(assets, asset) {
-        return None;
-    }
-    let found = assets.get_shared(asset);
-    if let (None, LoadState::Failed(cause)) = (&found, assets.state(asset)) {
-        world.warn(format!("{}: {field} cannot be played: {cause}", world.describe(entity)));
-    }
-    found
+    scene.request(assets, asset).then(|| assets.get_shared(asset)).flatten()
 }

@@ -62,7 +62,9 @@ mod text;
 mod texture;
 mod url;
 
-pub use cache::{AssetLoader, AssetOwner, Assets, LoadContext, LoadError, LoadProgress, LoadState};
+pub use cache::{
+    AssetLoader, AssetOwner, AssetWarning, Assets, LoadContext, LoadError, LoadProgress, LoadState,
+};
 pub use error::{FileError, FileErrorKind};
 pub use file::{MAX_FILE_SIZE, read_file, write_atomically};
 pub use json::{parse_json, read_json};
@@ -73,3 +75,9 @@ pub use source::{AssetSource, FolderSource, MemorySource, PackSource};
 #[cfg(feature = "image")]
 pub use texture::{ColorSpace, Texture, TextureError, TextureFilter, TextureLoader, TextureWrap};
 pub use url::read_beside;
+
+/// For Modoki's own crates. Outside the stability promise.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::cache::Attribution;
+}

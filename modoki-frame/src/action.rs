@@ -33,6 +33,13 @@ pub struct Action {
     pub params: Record,
     /// The entity that it is about.
     pub target: Option<Entity>,
+    /// The entity and the field whose data names it. Its handler does not see that.
+    origin: Option<Box<str>>,
+}
+
+/// Makes a warning about `action` start with `origin`: the entity and the field that name it.
+pub fn with_origin(action: Action, origin: impl fmt::Display) -> Action {
+    Action { origin: Some(format!("{origin}: ").into()), ..action }
 }
 
 impl Action {
@@ -50,6 +57,11 @@ impl Action {
     ) -> Self {
         self.params.insert(key, value);
         self
+    }
+
+    /// What a warning about it starts with.
+    pub(crate) fn take_origin(&mut self) -> Box<str> {
+        self.origin.take().unwrap_or_default()
     }
 
     /// The payload as a `T`.

@@ -87,10 +87,15 @@ impl ActionSpec {
         }
     }
 
-    pub(crate) fn check(&self, action: &Action, warnings: &Warnings) -> Result<(), ActionError> {
+    pub(crate) fn check(
+        &self,
+        action: &Action,
+        origin: &str,
+        warnings: &Warnings,
+    ) -> Result<(), ActionError> {
         let name = &self.name;
         let invalid =
-            |part, error| ActionError::Invalid(format!("action `{name}`, {part}: {error}"));
+            |part, error| ActionError::Invalid(format!("{origin}action `{name}`, {part}: {error}"));
         if let Some(Schema { check, .. }) = self.payload {
             check(&action.payload).map_err(|error| invalid("payload", error))?;
         }
@@ -99,7 +104,7 @@ impl ActionSpec {
             check(&params).map_err(|error| invalid("params", error))?;
             for key in field_type.unknown_keys(&params) {
                 let hint = did_you_mean(nearest(&key, self.params().iter().map(|it| it.name)));
-                warnings.warn(format!("action `{name}` has no parameter `{key}`{hint}"));
+                warnings.warn(format!("{origin}action `{name}` has no parameter `{key}`{hint}"));
             }
         }
         Ok(())

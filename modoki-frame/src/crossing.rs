@@ -2,6 +2,7 @@
 
 use modoki_ecs::{Component, Entity, FieldValue, Guid, Value, ValueError, World};
 
+use crate::action::with_origin;
 use crate::{Action, Actions};
 
 /// Whether two entities have met or parted.
@@ -43,6 +44,9 @@ impl Crossing {
 
 /// A component that names an action for each phase. The empty name is none.
 pub trait CrossingActions: Component {
+    /// The component's name.
+    const COMPONENT: &str;
+
     /// The name for `phase`.
     fn action(&self, phase: Phase) -> &str;
 }
@@ -53,19 +57,19 @@ pub struct Party {
     /// It may be dead.
     pub entity: Entity,
     guid: Option<Guid>,
-    on_exit: Box<str>,
+    on_exit: Option<Box<Action>>,
 }
 
 impl Party {
     /// One that raises no action.
     pub fn silent(world: &World, entity: Entity) -> Self {
-        Self { entity, guid: world.guid(entity), on_exit: Box::default() }
+        Self { entity, guid: world.guid(entity), on_exit: None }
     }
 
     /// One whose `C`, if it has one, names its actions.
     pub fn new<C: CrossingActions>(world: &World, entity: Entity) -> Self {
-        let on_exit = world.get::<C>(entity).map_or("", |names| names.action(Phase::Exit));
-        Self { on_exit: on_exit.into(), ..Self::silent(world, entity) }
+        let on_exit = named_action::<C>(world, entity, Phase::Exit).map(Box::new);
+        Self { on_exit, ..Self::silent(world, entity) }
     }
 
     /// How the journal names it: by GUID, or else by numeric id.
@@ -75,13 +79,12 @@ impl Party {
 
     /// Raises its action for `phase`, if it names one.
     pub fn raise<C: CrossingActions>(&self, world: &mut World, other: Entity, phase: Phase) {
-        let name = match world.get::<C>(self.entity) {
-            Some(names) => names.action(phase),
-            None if phase == Phase::Exit => &self.on_exit,
-            None => "",
+        let named = match phase {
+            Phase::Exit if !world.has::<C>(self.entity) => self.on_exit.as_deref().cloned(),
+            _ => named_action::<C>(world, self.entity, phase),
         };
-        if !name.is_empty() {
-            let action = Action::new(name.to_owned())
+        if let Some(action) = named {
+            let action = action
                 .with_target(other)
                 .with_param("self", self.entity.to_value())
                 .with_param("other", other.to_value())
@@ -89,4 +92,11 @@ impl Party {
             world.resource_or_default::<Actions>().raise(action);
         }
     }
+}
+
+fn named_action<C: CrossingActions>(world: &World, entity: Entity, phase: Phase) -> Option<Action> {
+    let name = Some(world.get::<C>(entity)?.action(phase)).filter(|name| !name.is_empty())?;
+    let field = if phase == Phase::Enter { "onEnter" } else { "onExit" };
+    let origin = format_args!("{}: {}.{field}", world.describe(entity), C::COMPONENT);
+    Some(with_origin(Action::new(name.to_owned()), origin))
 }

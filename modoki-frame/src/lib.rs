@@ -67,6 +67,7 @@ mod system_config;
 mod tests;
 mod time;
 mod timer;
+mod unread;
 mod values;
 mod viewport;
 
@@ -99,11 +100,13 @@ pub use viewport::{Insets, Viewport};
 /// For Modoki's other crates. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::action::with_origin;
     pub use crate::app::{attach_loader, attach_tape, replay_jobs, work_on_jobs};
     pub use crate::boundary::{Arrival, Tape};
     pub use crate::crossing::{CrossingActions, Party};
     pub use crate::failure::catch;
     pub use crate::pairs::Pairs;
     pub use crate::scene::{Loading, SceneLoader};
+    pub use crate::unread::UnreadFields;
     pub use crate::values::{Home, StoreChanges, peek_value};
 }

@@ -173,12 +173,16 @@ impl Runner {
         self.waiting.extend(raised.0.drain(..).rev().map(|action| (depth, action)));
     }
 
-    fn handle(&mut self, action: Action) -> Result<(), ActionError> {
+    fn handle(&mut self, mut action: Action) -> Result<(), ActionError> {
+        let origin = action.take_origin();
         let Some(Handler { spec, system }) = self.handlers.get_mut(&action.name) else {
             let hint = self.handlers.hint(&action.name);
-            return Err(ActionError::Unknown(format!("unknown action `{}`{hint}", action.name)));
+            return Err(ActionError::Unknown(format!(
+                "{origin}unknown action `{}`{hint}",
+                action.name
+            )));
         };
-        spec.check(&action, self.world.warnings())?;
+        spec.check(&action, &origin, self.world.warnings())?;
         self.world.insert_resource(action);
         let Err(cause) = attempt(|| system.run(&mut self.world)) else { return Ok(()) };
         let failure = Failure::new(Role::Action, spec.name(), cause);

@@ -117,11 +117,7 @@ impl Binder<'_> {
         asset: &AssetRef<ParticleEffect>,
         source: Option<&ParticleEffect>,
     ) -> Option<ParticleEffect> {
-        let (effect, faults) = match source.map(ParticleEffect::repaired) {
-            Some((effect, faults)) => (Some(effect), faults),
-            None if asset.is_none() => return None,
-            None => (None, vec!["it did not load, so it does not play".to_owned()]),
-        };
+        let (effect, faults) = source?.repaired();
         for fault in faults {
             if self.reported.insert((asset.guid().map(|it| it.to_u128()), fault.clone())) {
                 let entry =
@@ -131,7 +127,7 @@ impl Binder<'_> {
                 self.warnings.warn(format!("{who}: particle effect{file}: {fault}"));
             }
         }
-        effect
+        Some(effect)
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::{Mul, RangeInclusive};
 
 use modoki_ecs::{Entity, World};
+use modoki_frame::__private::UnreadFields;
 
 /// The largest number that is taken. Its fourth power, as in an inertia, still fits an `f32`.
 pub(crate) const HUGE: f64 = 1e9;
@@ -54,6 +55,18 @@ impl<'w> Check<'w> {
         if let (Some((world, entity)), [kind, dimension]) = (self.about, self.name) {
             world.warn(format!("{}: {kind}{dimension}{fault}", world.describe(entity)));
         }
+    }
+
+    /// For another component of the entity.
+    pub(crate) fn beside(self, component: &'static str) -> Self {
+        Self { name: [component, self.name[1]], ..self }
+    }
+
+    /// Whether the entity's file had a value for `field` that could not be read, and was warned of.
+    pub(crate) fn was_unread(&self, field: &str) -> bool {
+        self.about.is_some_and(|(world, entity)| {
+            UnreadFields::include(world, entity, &self.name.concat(), field)
+        })
     }
 
     pub(crate) fn number(

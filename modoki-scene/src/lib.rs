@@ -72,7 +72,7 @@ pub use edit::{Edit, EditError, EditErrorKind, Edited, Overrides, Target, Undo};
 pub use format::{FORMAT_VERSION, SceneFormat};
 pub use loading::{
     PersistError, Persistent, SceneAssets, SceneError, ScenePlugin, SceneStatus, Scenes,
-    mark_persistent, start_scene, supply_scene,
+    mark_persistent, start_scene, supply_scene, warn_of_assets,
 };
 pub use merge::{Conflict, ConflictKind, Merged, merge_files};
 pub use mirror::Mirror;

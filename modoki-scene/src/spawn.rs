@@ -5,6 +5,7 @@ use modoki_ecs::{
     ComponentInfo, ComponentKind, DynamicComponent, Entity, EntityError, Record, Registry, Value,
     World,
 };
+use modoki_frame::__private::UnreadFields;
 
 use crate::PrefabInstance;
 use crate::attributes::Attributes;
@@ -37,6 +38,9 @@ pub(crate) fn spawn(expansion: &Expansion<'_>, world: &mut World, root: Option<E
             None => world.spawn_dynamic(components),
         };
         entities[node] = Some(entity);
+        if !builder.unread.is_empty() {
+            _ = world.insert(entity, UnreadFields(std::mem::take(&mut builder.unread)));
+        }
         let attributes = expansion.attributes(node);
         builder.is_flawed |= attributes.is_flawed;
         names.push((entity, attributes.name));
@@ -99,6 +103,8 @@ pub(crate) struct Builder<'a> {
     link: Option<ComponentInfo>,
     /// Those of the node that was built last.
     components: Vec<DynamicComponent>,
+    /// Its fields whose values were refused, each with its component.
+    unread: Vec<(&'static str, &'static str)>,
     /// The resource components so far, of which a scene should have one each.
     resources: Vec<&'static str>,
     is_flawed: bool,
@@ -106,8 +112,9 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(crate) fn new(expansion: &'a Expansion<'a>, registry: &'a Registry) -> Self {
-        let (link, (components, resources)) = (link_info(expansion, registry), Default::default());
-        Self { expansion, registry, link, components, resources, is_flawed: false }
+        let (link, (components, unread, resources)) =
+            (link_info(expansion, registry), Default::default());
+        Self { expansion, registry, link, components, unread, resources, is_flawed: false }
     }
 
     pub(crate) fn components_of(&mut self, node: usize) -> std::vec::Drain<'_, DynamicComponent> {
@@ -116,7 +123,7 @@ impl<'a> Builder<'a> {
     }
 
     fn build(&mut self, node: usize) {
-        let (expansion, registry) = (self.expansion, self.registry);
+        let (expansion, registry, mut unread) = (self.expansion, self.registry, Vec::new());
         for layer in expansion.layers(node) {
             for (name, written) in layer.components() {
                 let info =
@@ -127,7 +134,8 @@ impl<'a> Builder<'a> {
                         let resolved = expansion.with_references_resolved(node, written);
                         let fields = resolved.as_ref().unwrap_or(written).as_record();
                         let component = self.component(info);
-                        let is_whole = fields.is_some_and(|fields| write(component, info, fields));
+                        let is_whole = fields
+                            .is_some_and(|fields| write(component, info, fields, &mut unread));
                         self.is_flawed |= !is_whole;
                     }
                     _ => self.is_flawed = true,
@@ -135,6 +143,7 @@ impl<'a> Builder<'a> {
             }
             self.components.retain(|component| !layer.removes(component.info().name(), registry));
         }
+        self.unread = unread;
         if let Some((info, link)) = self.link.as_ref().zip(PrefabInstance::of(expansion, node)) {
             self.components.retain(|other| other.downcast_ref::<PrefabInstance>().is_none());
             let mut component = info.create();
@@ -174,7 +183,12 @@ fn is_same(a: &str, b: &str) -> bool {
 }
 
 /// Says whether every field was known and valid.
-fn write(component: &mut DynamicComponent, info: &ComponentInfo, fields: &Record) -> bool {
+fn write(
+    component: &mut DynamicComponent,
+    info: &ComponentInfo,
+    fields: &Record,
+    unread: &mut Vec<(&'static str, &'static str)>,
+) -> bool {
     let mut is_whole = true;
     for (key, value) in fields.iter() {
         let known = info.fields();
@@ -183,8 +197,11 @@ fn write(component: &mut DynamicComponent, info: &ComponentInfo, fields: &Record
         });
         let is_nested = matches!(value, Value::List(_) | Value::Record(_));
         is_whole &= at.is_some_and(|at| {
-            write_field_at(component, at, value).is_ok()
-                && (!is_nested || known[at].field_type.unknown_keys(value).is_empty())
+            let is_read = write_field_at(component, at, value).is_ok();
+            if !is_read {
+                unread.push((info.name(), known[at].name));
+            }
+            is_read && (!is_nested || known[at].field_type.unknown_keys(value).is_empty())
         });
     }
     is_whole

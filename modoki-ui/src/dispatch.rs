@@ -1,6 +1,7 @@
 //! Turns what the player did into writes and actions.
 
 use modoki_ecs::{Entity, Record, Res, ResMut, SystemResult, Value, World};
+use modoki_frame::__private::with_origin;
 use modoki_frame::{Action, Actions, NameError, NamedValues};
 
 use crate::binding::{Bindings, parse_number, with_text};
@@ -27,8 +28,10 @@ pub(crate) fn dispatch(world: &mut World) {
         }
         let reactions = world.get::<UiAction>(happening.entity).into_iter();
         let reactions = reactions.flat_map(|action| action.reactions_to(happening.event));
-        let actions: Vec<_> =
-            reactions.filter_map(|it| action_for(it, &happening, world)).collect();
+        let actions = reactions.filter_map(|it| action_for(it, &happening, world));
+        let origin =
+            |it| with_origin(it, format_args!("{}: UIAction", world.describe(happening.entity)));
+        let actions: Vec<_> = actions.map(origin).collect();
         let mut raised = world.resource_or_default::<Actions>();
         actions.into_iter().for_each(|action| raised.raise(action));
     }

@@ -77,6 +77,8 @@ macro_rules! zone_components {
         }
 
         impl CrossingActions for $OnZone {
+            const COMPONENT: &str = stringify!($OnZone);
+
             fn action(&self, phase: Phase) -> &str {
                 if phase == Phase::Enter { &self.on_enter } else { &self.on_exit }
             }

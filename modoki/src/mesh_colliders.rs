@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use modoki_assets::{Assets, LoadState};
+use modoki_assets::Assets;
 use modoki_ecs::prelude::*;
 use modoki_ecs::{QueryFilter, Warnings};
 use modoki_frame::{App, IntoSystemConfig, Priority};
@@ -102,9 +102,6 @@ fn supply(
             }
             (Some(asset), _) => {
                 let mesh = assets.get(asset).and_then(|asset| asset.mesh(&assets));
-                if mesh.is_none() && matches!(assets.state(asset), LoadState::Failed(_)) {
-                    warn(": its mesh did not load");
-                }
                 mesh.map(|mesh| shared.of_asset(mesh))
             }
             (None, Some(primitive)) => Some(shared.of_primitive(&primitive.sanitized())),

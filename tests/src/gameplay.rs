@@ -8,7 +8,7 @@ use crate::sound::{TONE, TONE_SIDECAR};
 use crate::support::{Folder, named};
 
 /// Lets a file say `#b` for a GUID.
-fn with_guids(text: &str) -> String {
+pub(crate) fn with_guids(text: &str) -> String {
     text.replace('#', "00000000-0000-4000-8000-00000000000")
 }
 

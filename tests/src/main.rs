@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod allocation;
+mod bad_data;
 mod command_line;
 mod dependencies;
 mod editor;

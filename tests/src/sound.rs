@@ -72,7 +72,7 @@ fn a_window_with_no_sound_runs_on_after_one_warning() {
 }
 
 #[test]
-fn a_file_that_is_missing_or_undecodable_names_each_entity_once() -> TestResult {
+fn a_file_that_is_missing_or_undecodable_warns_once_and_names_its_first_user() -> TestResult {
     let scene = r#"{ "entities": [
         { "name": "Intro", "traits": { "Director": { "timeline": "00000000-0000-4000-8000-00000000000b" } } },
         { "name": "Idle", "traits": { "AudioSource": { "clip": "00000000-0000-4000-8000-00000000000a" } } },
@@ -83,7 +83,9 @@ fn a_file_that_is_missing_or_undecodable_names_each_entity_once() -> TestResult 
     project.write("assets/tone.ogg", "no sound");
     let mut test = Harness::new(&Game::new("broken").project(project.path("")))?;
     let warnings = test.step(40)?.warnings();
-    for name in ["Intro", "Idle", "Radio", "Outro"] {
+    // `Idle` has the clip that the timeline of `Intro` has.
+    assert_eq!(warnings.len(), 3, "{warnings:#?}");
+    for name in ["Intro", "Radio", "Outro"] {
         let quoted = format!("entity \"{name}\"");
         let count = warnings.iter().filter(|warning| warning.contains(&quoted)).count();
         assert_eq!(count, 1, "{name} in {warnings:#?}");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use modoki_assets::Assets;
 use modoki_ecs::__private::{did_you_mean, nearest};
 use modoki_ecs::{Active, AssetRef, Entity, EntityMap, With, Without, World};
+use modoki_frame::__private::UnreadFields;
 use modoki_frame::{Paused, Time};
 use modoki_scene::SceneAssets;
 
@@ -138,7 +139,7 @@ impl Rig {
     ) -> Option<Playing> {
         let settings = &animator.clips[entry];
         let binding = self.clips.iter().position(|clip| *clip == settings.clip).or_else(|| {
-            let program = programs.get(world, entity, &settings.clip)?;
+            let program = programs.get(world, &settings.clip)?;
             self.clips.push(settings.clip.clone());
             self.bindings.push(Binding::new(program, world, entity));
             Some(self.bindings.len() - 1)
@@ -154,14 +155,9 @@ impl Rig {
 }
 
 impl Programs {
-    fn get(
-        &mut self,
-        world: &World,
-        entity: Entity,
-        clip: &AssetRef<KeyframeClip>,
-    ) -> Option<Arc<Program>> {
+    fn get(&mut self, world: &World, clip: &AssetRef<KeyframeClip>) -> Option<Arc<Program>> {
         if !self.by_clip.contains_key(clip) {
-            let curves = fetch(world, entity, "Animator.clips", clip)?;
+            let curves = fetch(world, clip)?;
             let program = Program::new(curves, world.registry(), &mut self.field_ids);
             self.by_clip.insert(clip.clone(), Arc::new(program));
         }
@@ -171,7 +167,9 @@ impl Programs {
 
 fn current_entry(world: &World, entity: Entity, animator: &Animator) -> Option<usize> {
     let (name, found) = (&animator.clip, animator.index_of(&animator.clip));
-    if found.is_none() && !name.is_empty() {
+    let is_explained =
+        || animator.clips.is_empty() && UnreadFields::include(world, entity, "Animator", "clips");
+    if found.is_none() && !name.is_empty() && !is_explained() {
         let hint = did_you_mean(nearest(name, animator.clips.iter().map(|entry| &*entry.name)));
         world.warn(format!("{}: Animator has no clip `{name}`{hint}", world.describe(entity)));
     }

@@ -11,8 +11,6 @@ use crate::HashMap;
 use crate::events::announce_finish;
 use crate::loaded::{Freshness, fetch};
 
-const CLIP_SET: &str = "SpriteAnimator.clipSet";
-
 /// Shows the frames of a flipbook as this entity's `Renderable2D.sprite`.
 #[derive(Component, Setters, Clone, Debug, PartialEq)]
 #[component(category = "Animation")]
@@ -73,8 +71,9 @@ pub(crate) fn restart_if_known(
 ) -> bool {
     let Some(animator) = world.get::<SpriteAnimator>(entity) else { return false };
     // A set that is still to come is taken on trust.
-    if let Some(set) = fetch(world, entity, CLIP_SET, &animator.clip_set)
+    if let Some(set) = fetch(world, &animator.clip_set)
         && set.get(name).is_none()
+        && !set.has_left_out(name)
     {
         known.extend(set.iter().map(|(name, _)| name.to_owned()));
         return false;
@@ -132,11 +131,10 @@ impl Flipping {
 
     fn fetch_sets(&mut self, world: &World) {
         let mut last = None;
-        for (entity, SpriteAnimator { clip_set, .. }) in &world.query::<(Entity, &SpriteAnimator)>()
-        {
+        for SpriteAnimator { clip_set, .. } in &world.query::<&SpriteAnimator>() {
             if last == Some(clip_set) || self.sets.contains_key(clip_set) {
                 last = Some(clip_set);
-            } else if let Some(set) = fetch(world, entity, CLIP_SET, clip_set) {
+            } else if let Some(set) = fetch(world, clip_set) {
                 world.resource().into_iter().for_each(|scene| hold_frames(scene, &set));
                 self.sets.insert(clip_set.clone(), set);
             }
@@ -146,6 +144,9 @@ impl Flipping {
     fn problem_of(&self, world: &World, entity: Entity) -> Option<String> {
         let SpriteAnimator { clip_set, clip, .. } = world.get(entity)?;
         let set = self.sets.get(clip_set)?;
+        if set.get(clip).is_none() && set.has_left_out(clip) {
+            return None;
+        }
         Some(if set.iter().len() == 0 {
             "has a clipSet with no clips".to_owned()
         } else if set.get(clip).is_none() {

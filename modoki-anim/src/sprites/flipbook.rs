@@ -17,7 +17,11 @@ use crate::reading::{leave_out, read_object};
 /// let file = Flipbooks::default().with_clip("blink", blink).to_bytes(Guid::derive("eye"));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Flipbooks(Vec<(String, Flipbook)>);
+pub struct Flipbooks {
+    clips: Vec<(String, Flipbook)>,
+    /// The names of those in its file that were faulty.
+    left_out: Vec<String>,
+}
 
 /// Sprites that are shown one after another.
 #[derive(FieldValue, Setters, Clone, Debug, PartialEq)]
@@ -98,16 +102,16 @@ impl Flipbooks {
     #[must_use]
     pub fn with_clip(mut self, name: impl Into<String>, clip: Flipbook) -> Self {
         let name = name.into();
-        match self.0.iter_mut().find(|(present, _)| *present == name) {
+        match self.clips.iter_mut().find(|(present, _)| *present == name) {
             Some((_, present)) => *present = clip,
-            None => self.0.push((name, clip)),
+            None => self.clips.push((name, clip)),
         }
         self
     }
 
     /// The clips and their names, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Flipbook)> {
-        self.0.iter().map(|(name, clip)| (&**name, clip))
+        self.clips.iter().map(|(name, clip)| (&**name, clip))
     }
 
     /// The clip of this name. The empty name is the first.
@@ -117,6 +121,11 @@ impl Flipbooks {
 
     pub(super) fn find(&self, name: &str) -> Option<(&str, &Flipbook)> {
         self.iter().find(|(own, _)| name.is_empty() || *own == name)
+    }
+
+    /// Whether loading has warned of the clip that `name` would stand for.
+    pub(super) fn has_left_out(&self, name: &str) -> bool {
+        self.left_out.iter().any(|own| name.is_empty() || own == name)
     }
 
     /// A new `.spriteanim.json` file with this GUID: one frame to a line, and no defaults.
@@ -156,12 +165,15 @@ impl AssetLoader for FlipbookLoader {
             match Flipbook::from_value(written) {
                 Ok(clip) if clip.fps > 0.0 => {
                     context.depend_on_field(&spelling, written);
-                    set.0.push((name.to_owned(), clip));
+                    set.clips.push((name.to_owned(), clip));
                 }
                 Ok(clip) => {
                     leave_out(context, &place, format_args!("`fps` is {}, not above 0", clip.fps))
                 }
                 Err(error) => leave_out(context, &place, error),
+            }
+            if set.clips.last().is_none_or(|(last, _)| last != name) {
+                set.left_out.push(name.to_owned());
             }
             for key in spelling.unknown_keys(written) {
                 context.warn(format_args!("`{place}.{key}` is not frames, fps, mode or cycles"));

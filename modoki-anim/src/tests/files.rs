@@ -69,10 +69,7 @@ fn the_wrong_parts_of_a_clip_are_named_and_left_out() {
 fn a_clip_that_cannot_be_read_names_its_entity() {
     let mut rig = Rig::with_files(&[("a.anim.json", "[]")]);
     animated(&mut rig);
-    rig.tick(4).assert_warnings(&[
-        "a.anim.json: expected an object",
-        r#"entity "Door": Animator.clips cannot"#,
-    ]);
+    rig.tick(4).assert_warnings(&[r#""Door": `Animator.clips`: a.anim.json: expected an object"#]);
 }
 
 #[test]

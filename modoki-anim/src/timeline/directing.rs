@@ -63,7 +63,7 @@ fn stage_of<'s>(
     let asset = &world.get::<Director>(entity)?.timeline;
     if stages.get(entity).is_none_or(|stage| stage.asset != *asset) {
         stages.remove(entity);
-        match fetch(world, entity, "Director.timeline", asset) {
+        match fetch(world, asset) {
             Some(timeline) => _ = stages.insert(entity, Stage::new(asset.clone(), timeline)),
             None => Stage::abandon(world, entity),
         }

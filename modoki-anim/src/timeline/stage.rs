@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use modoki_assets::{Assets, LoadState};
 use modoki_ecs::{AssetRef, Entity, FieldValue, Guid, Record, Value, World};
+use modoki_frame::__private::with_origin;
 use modoki_frame::{Action, Actions, Paused};
 use modoki_scene::{Prefab, SpawnPrefab};
 use modoki_transform::Transform;
@@ -162,6 +162,12 @@ impl Act<'_> {
     }
 
     fn raise(&mut self, action: Action) {
+        self.raise_for("Director.timeline", action);
+    }
+
+    fn raise_for(&mut self, field: &str, action: Action) {
+        let action =
+            with_origin(action, format_args!("{}: {field}", self.world.describe(self.root)));
         self.world.resource_or_default::<Actions>().raise(action);
     }
 
@@ -184,7 +190,8 @@ impl Act<'_> {
         let reactions = self.world.get::<OnSequence>(self.root);
         let name = reactions.map(|it| if is_start { &it.on_start } else { &it.on_end });
         if let Some(name) = name.filter(|name| !name.is_empty()) {
-            self.raise(Action::new(name.clone()).with_target(self.root));
+            let field = if is_start { "OnSequence.onStart" } else { "OnSequence.onEnd" };
+            self.raise_for(field, Action::new(name.clone()).with_target(self.root));
         }
     }
 
@@ -198,10 +205,6 @@ impl Act<'_> {
             }
             Happening::Cue(cue) => {
                 self.record("@cue", || [("clip", cue.clip.to_value()), time]);
-                let state = self.world.resource::<Assets>().map(|assets| assets.state(&cue.clip));
-                if let Some(LoadState::Failed(cause)) = state {
-                    self.warn(format_args!("has a cue whose clip did not load: {cause}"));
-                }
                 let source = self.target(moment.target).filter(|target| *target != self.root);
                 self.raise(one_shot(cue).with_target(source));
             }

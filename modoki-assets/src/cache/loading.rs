@@ -71,9 +71,9 @@ impl Assets {
                 before = std::mem::replace(&mut slot.dependencies, outcome.dependencies);
                 slot.error.take().inspect(|mended| self.reports.forget(mended));
             }
-            Err(problem) => self.reports.warn(slot.error.insert(problem).clone()),
+            Err(problem) => self.reports.warn(Some(key), slot.error.insert(problem).clone()),
         }
-        outcome.warnings.into_iter().for_each(|warning| self.reports.warn(warning));
+        outcome.warnings.into_iter().for_each(|warning| self.reports.warn(Some(key), warning));
         if is_good {
             self.warn_of_missing_dependencies(key, &outcome.place);
         }
@@ -87,7 +87,7 @@ impl Assets {
             if !self.shelves.slot(&dependency).is_made_in_code
                 && let Err(problem) = self.resolve(&dependency)
             {
-                self.reports.warn(format!("{}: {problem}", place.display()));
+                self.reports.warn(Some(key), format!("{}: {problem}", place.display()));
                 self.reports.remember(&problem);
             }
         }

@@ -44,7 +44,9 @@ impl Assets {
     fn take_scan(&mut self, outcome: Result<(Manifest, Changes), Panicked>) {
         let (manifest, changes) = match outcome {
             Ok(scanned) => scanned,
-            Err(panic) => return self.reports.warn(format!("cannot list the assets: {panic}")),
+            Err(panic) => {
+                return self.reports.warn(None, format!("cannot list the assets: {panic}"));
+            }
         };
         self.reports.replace(self.origins.manifest.warnings(), manifest.warnings());
         for (key, slot) in self.shelves.slots() {

@@ -3,20 +3,23 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
+use super::AssetWarning;
+use super::key::Key;
+
 /// Beyond this many, warnings may repeat, so that references made from a counter cannot fill memory.
 const MOST_REMEMBERED: usize = 1 << 16;
 
 /// Gives each warning once, even for an asset that is freed and asked for again.
 #[derive(Default)]
 pub(super) struct Reports {
-    fresh: Vec<String>,
+    fresh: Vec<AssetWarning>,
     given: BTreeSet<u64>,
 }
 
 impl Reports {
-    pub(super) fn warn(&mut self, warning: String) {
-        if self.remember(&warning) {
-            self.fresh.push(warning);
+    pub(super) fn warn(&mut self, about: Option<&Key>, text: String) {
+        if self.remember(&text) {
+            self.fresh.push(AssetWarning { text, about: about.cloned() });
         }
     }
 
@@ -37,10 +40,10 @@ impl Reports {
     pub(super) fn replace(&mut self, before: &[String], now: &[String]) {
         let [before, now] = [before, now].map(BTreeSet::from_iter);
         before.difference(&now).for_each(|mended| self.forget(mended));
-        now.difference(&before).for_each(|new| self.warn(String::clone(new)));
+        now.difference(&before).for_each(|new| self.warn(None, String::clone(new)));
     }
 
-    pub(super) fn take(&mut self) -> Vec<String> {
+    pub(super) fn take(&mut self) -> Vec<AssetWarning> {
         std::mem::take(&mut self.fresh)
     }
 }

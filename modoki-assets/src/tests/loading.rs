@@ -139,7 +139,7 @@ fn a_uri_reads_beside_its_file_and_never_outside_that_folder() {
         let json = format!(r#"{{ "id": <13>, "beside": "{uri}" }}"#);
         let (mut rig, _) = Rig::with(&[("ship/m.mat.json", &json), ("ship/bin/é 1.bin", "near")]);
         let owner = rig.acquire(material(13));
-        let warnings = rig.assets.wait(&owner).concat();
+        let warnings = rig.assets.wait(&owner).iter().map(|it| it.as_str()).collect::<String>();
         rig.assets.get(&material(13)).map(|it| it.0.clone()).ok_or(warnings)
     };
     assert_eq!(read("./x/../bin/%C3%A9%201.bin").unwrap(), b"near");

@@ -49,9 +49,9 @@ fn assert_contains(text: impl ToString, part: &str) {
 
 /// Each warning has its part, and there are no others.
 #[track_caller]
-fn assert_warnings(warnings: &[String], parts: &[&str]) {
+fn assert_warnings(warnings: &[impl AsRef<str> + std::fmt::Debug], parts: &[&str]) {
     assert_eq!(warnings.len(), parts.len(), "{warnings:#?}");
-    warnings.iter().zip(parts).for_each(|(warning, part)| assert_contains(warning, part));
+    warnings.iter().zip(parts).for_each(|(warning, part)| assert_contains(warning.as_ref(), part));
 }
 
 const SHEET: &str = r#"{ "version": 2, "id": <1>, "spriteSheet": { "width": 64, "height": 32 },

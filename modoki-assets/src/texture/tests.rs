@@ -80,7 +80,10 @@ fn the_sidecar_sets_the_filter_and_a_broken_file_gives_the_placeholder() {
     owner.acquire(&text);
     let warnings = assets.wait(&owner);
     assert!(
-        warnings.iter().any(|it| it.contains("text.png") && it.contains("not a PNG")),
+        warnings
+            .iter()
+            .map(|it| it.as_str())
+            .any(|it| it.contains("text.png") && it.contains("not a PNG")),
         "{warnings:?}"
     );
     let dot = assets.get(&dot).unwrap();

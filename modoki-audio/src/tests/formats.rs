@@ -114,15 +114,15 @@ fn a_changed_file_is_heard_at_once() {
 #[test]
 fn an_undecodable_clip_warns_with_its_entity_and_the_others_play() {
     let mut rig = Rig::new();
-    let broken = AudioSource::new(rig.file("song.m4a", b"\0\0\0\x18ftypM4A ", false));
-    let (broken, sound) = (rig.spawn(broken), AudioSource::new(rig.tone(400.0, 1.0)));
+    let broken = AudioSource::new(Guid::derive("song.m4a"));
+    let broken = rig.world().spawn((Named::new("Radio"), broken));
+    rig.file("song.m4a", b"\0\0\0\x18ftypM4A ", false);
+    rig.source(broken).playing = true;
+    let sound = AudioSource::new(rig.tone(400.0, 1.0));
     rig.spawn(sound);
     rig.listen(6).assert_has(400.0, [0.5; 2]);
     assert!(!rig.source(broken).playing);
-    rig.assert_warnings(&[
-        "song.m4a: it is no WAV, Ogg Vorbis, MP3 or FLAC",
-        r#"entity "Radio": AudioSource.clip cannot be played"#,
-    ]);
+    rig.assert_warnings(&[r#"entity "Radio": `AudioSource.clip`: song.m4a: it is no WAV"#]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use modoki::__private::EmbeddedProject;
 use modoki::assets::{AssetSource, Assets, EntryKind, GuidStatus, Manifest};
-use modoki::scene::{Conflict, SceneAssets};
+use modoki::scene::{Conflict, SceneAssets, warn_of_assets};
 
 use super::{Editor, context};
 use crate::command::Keep;
@@ -58,7 +58,7 @@ impl Editor {
         let world = self.shown_mut().world_mut();
         world.resource_scope(|world, held: &mut SceneAssets| {
             let warnings = world.resource_mut::<Assets>().map(|mut it| it.untracked().wait(held));
-            warnings.iter().flatten().for_each(|warning| world.warn(warning));
+            warn_of_assets(world, warnings.unwrap_or_default());
         });
         self.shown_mut().present();
     }

@@ -95,7 +95,9 @@ fn bad_data_warns_once_by_name_and_the_rest_plays() {
 fn a_broken_file_names_its_emitter_and_plays_once_it_is_mended() {
     let (mut rig, effect) = load(r#""drag": 1 1"#);
     assert_eq!((effect, rig.run(5).count()), (None, 0));
-    assert!(rig.warnings().iter().any(|it| it.contains("Fountain") && it.contains("did not load")));
+    assert!(
+        matches!(&rig.warnings()[..], [it] if it.contains("Fountain") && it.contains("column"))
+    );
     for count in [3, 8] {
         let bursts =
             format!(r#""emission": {{ "rateOverTime": 0, "bursts": [{{ "count": {count} }}] }}"#);

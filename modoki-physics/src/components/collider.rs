@@ -78,6 +78,8 @@ macro_rules! collider {
         }
 
         impl CrossingActions for $OnCollision {
+            const COMPONENT: &str = stringify!($OnCollision);
+
             fn action(&self, phase: Phase) -> &str {
                 if phase == Phase::Enter { &self.on_enter } else { &self.on_exit }
             }

@@ -78,6 +78,9 @@ impl Blueprint {
         least: usize,
         check: Check,
     ) -> Option<Vec<Vec2>> {
+        if self.points.is_empty() && check.was_unread("points") {
+            return None;
+        }
         let scaled = self.points.iter().map(|point| point * scale);
         if !scaled.clone().all(|point| (point * 100.0).is_sane()) {
             return check.no_shape(".points has one that is NaN or beyond 10,000 km");

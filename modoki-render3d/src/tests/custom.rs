@@ -12,9 +12,9 @@ fn function(body: &str) -> String {
 }
 
 fn settle(assets: &mut Assets) {
-    assert_eq!(assets.poll(), [""; 0]);
+    assert_eq!(assets.poll(), []);
     while assets.is_busy() {
-        assert_eq!(assets.poll(), [""; 0]);
+        assert_eq!(assets.poll(), []);
     }
 }
 

@@ -10,7 +10,7 @@ use modoki_ecs::{AssetKind, AssetRef, Guid, Registry, World};
 use modoki_frame::CurrentScene;
 
 use super::prefab_cache::{Origin, acquire_needs};
-use super::{SceneAssets, SceneError};
+use super::{SceneAssets, SceneError, warn_of_assets};
 use crate::{Context, Prefab, Prefabs, Scene};
 
 impl AssetKind for Scene {
@@ -101,8 +101,10 @@ impl Fetch {
                 _ => None,
             };
             let scene = assets.get_shared(&self.file).filter(|_| self.owner.is_loaded());
-            warnings.retain(|it| failure.as_ref().is_none_or(|failure| !it.contains(&failure.0)));
-            warnings.iter().for_each(|warning| world.warn(warning));
+            warnings.retain(|it| {
+                failure.as_ref().is_none_or(|failure| !it.as_str().contains(&failure.0))
+            });
+            warn_of_assets(world, warnings);
             let Some(scene) = failure.map_or(Ok(scene), Err)? else { break };
             let held = self.held_prefabs(world);
             acquire_needs(world, &self.owner, |it| scene.needs(it).with_prefabs(held, it));

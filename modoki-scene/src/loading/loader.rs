@@ -12,7 +12,7 @@ use super::fetch::{Fetch, surroundings};
 use super::navigation::{Request, Way};
 use super::persistent::carry_over;
 use super::prefab_cache::mirror_prefabs;
-use super::{SceneAssets, SceneError, Scenes, status};
+use super::{SceneAssets, SceneError, Scenes, status, warn_of_assets};
 use crate::Scene;
 
 /// The share of a load's progress that its files make up. The rest is the staging world.
@@ -78,7 +78,7 @@ fn tend_assets(world: &mut World, may_block: bool, may_reload: bool) -> bool {
         }
         let origin = held.origin.as_mut().filter(|_| may_reload);
         let has_changed = origin.is_some_and(|origin| origin.has_changed(assets));
-        warnings.iter().for_each(|warning| world.warn(warning));
+        warn_of_assets(world, warnings);
         if let Some(mut scenes) = world.resource_mut::<Scenes>().filter(|_| has_changed) {
             scenes.request.get_or_insert(Request::Reload);
         }

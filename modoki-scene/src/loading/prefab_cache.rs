@@ -6,6 +6,7 @@ use std::ops::Deref;
 use modoki_assets::{AssetOwner, Assets, LoadState};
 use modoki_ecs::{AssetKind, AssetRef, FieldType, Guid, World};
 
+use super::warn_of_assets;
 use crate::{Context, Needs, Prefab, Prefabs, Scene};
 
 /// The [`AssetOwner`] of the running scene, as a resource.
@@ -152,7 +153,8 @@ pub(crate) fn fetch_prefab(world: &mut World, guid: Guid) {
             else {
                 break;
             };
-            assets.untracked().wait(held).iter().for_each(|warning| world.warn(warning));
+            let warnings = assets.untracked().wait(held);
+            warn_of_assets(world, warnings);
         }
         if std::mem::replace(&mut held.fetched.0, revision(world)) != held.fetched.0 {
             held.fetched.1.clear();

@@ -1,5 +1,6 @@
 //! Instances that a game makes while it runs.
 
+use modoki_assets::{Assets, LoadState};
 use modoki_ecs::{AssetRef, ChildOf, Commands, Entity, Guid, World};
 use modoki_frame::Rng;
 use modoki_transform::Transform;
@@ -96,7 +97,9 @@ fn grow(world: &mut World, root: Entity, prefab: Option<Guid>, pose: Option<Tran
     }
     let anchor = Anchor::at(world.resource_or_default::<Rng>().guid());
     if let Err(problem) = instantiate(world, root, prefab, anchor) {
-        world.warn(format!("{problem}, so an empty entity is spawned in its place"));
+        if !prefab.is_some_and(|prefab| has_failed_to_load(world, prefab)) {
+            world.warn(format!("{problem}, so an empty entity is spawned in its place"));
+        }
         // It was seen to be alive.
         let _ = world.set_guid(root, anchor.root);
     }
@@ -104,6 +107,14 @@ fn grow(world: &mut World, root: Entity, prefab: Option<Guid>, pose: Option<Tran
         let scale = world.get::<Transform>(root).map_or(pose.scale, |own| own.scale * pose.scale);
         let _ = world.insert(root, pose.with_scale(scale));
     }
+}
+
+/// The cache has then warned, and given the cause.
+fn has_failed_to_load(world: &World, prefab: Guid) -> bool {
+    let prefab = AssetRef::<Prefab>::from(prefab);
+    world.resource::<Assets>().is_some_and(|assets| {
+        assets.get(&prefab).is_none() && matches!(assets.state(&prefab), LoadState::Failed(_))
+    })
 }
 
 fn instantiate(
