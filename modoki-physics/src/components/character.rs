@@ -29,12 +29,21 @@ macro_rules! character_controller {
             /// World units per second.
             #[field(range = 0.0..)]
             pub speed: f64,
+            /// World units per second that it gains or loses in a second. At 0 it starts and stops at once.
+            #[field(range = 0.0..)]
+            pub acceleration: f64,
             /// Its upward speed as it leaves the ground.
             #[field(range = 0.0.., group = "Jump")]
             pub jump_speed: f64,
+            /// The share of a jump's rise that is lost when the button is let go, so that a tap is a hop.
+            #[field(range = 0.0..=1.0, group = "Jump")]
+            pub jump_cut: f64,
             /// Multiplies gravity.
             #[field(group = "Jump")]
             pub gravity_scale: f64,
+            /// It falls no faster than this. 0 is no limit.
+            #[field(range = 0.0.., group = "Jump")]
+            pub max_fall_speed: f64,
             /// For how many seconds after walking off a ledge it can still jump.
             #[field(range = 0.0..=0.5, group = "Jump")]
             pub coyote_time: f64,
@@ -65,10 +74,13 @@ macro_rules! character_controller {
             /// Asks for a jump. The next step clears it.
             #[field(runtime_only, group = "Input")]
             pub jump: bool,
+            /// Whether the button is still down. If not, `jump_cut` shortens the jump.
+            #[field(runtime_only, group = "Input")]
+            pub jump_held: bool,
             /// Asks to fall through the one-way platform below. The next step clears it.
             #[field(runtime_only, group = "Input")]
             pub drop_through: bool,
-            /// Its speed of fall or rise, along Y. Write it to bounce, or to cut a jump short.
+            /// Its speed of fall or rise, along Y. Write it to bounce.
             #[field(runtime_only, group = "State")]
             pub vel_y: f64,
             /// Whether it stands on something.
@@ -83,6 +95,9 @@ macro_rules! character_controller {
             /// Whether it jumped in the last step.
             #[field(runtime_only, read_only, group = "State")]
             pub jumped: bool,
+            /// Whether it came down on something in the last step.
+            #[field(runtime_only, read_only, group = "State")]
+            pub landed: bool,
             /// Whether it has had a step, so that the state means something.
             #[field(runtime_only, read_only, group = "State")]
             pub readback_ready: bool,
@@ -100,8 +115,11 @@ macro_rules! character_controller {
                     mode: CharacterMode::Platformer,
                     read_input: true,
                     speed: $speed,
+                    acceleration: 0.0,
                     jump_speed: $jump_speed,
+                    jump_cut: 0.0,
                     gravity_scale: 1.0,
+                    max_fall_speed: 0.0,
                     coyote_time: 0.0,
                     jump_buffer_time: 0.0,
                     max_slope_climb_deg: 46.0,
@@ -112,12 +130,14 @@ macro_rules! character_controller {
                     skin: $skin,
                     direction: <$Vector>::ZERO,
                     jump: false,
+                    jump_held: false,
                     drop_through: false,
                     vel_y: 0.0,
                     grounded: false,
                     on_wall: false,
                     on_ceiling: false,
                     jumped: false,
+                    landed: false,
                     readback_ready: false,
                     ground: None,
                     ground_normal: <$Vector>::ZERO,

@@ -183,9 +183,10 @@ fn the_names_and_defaults_in_files_are_fixed() {
     );
     assert_eq!(
         defaults("CharacterController2D"),
-        "{mode:platformer,readInput:true,speed:300,jumpSpeed:650,gravityScale:1,coyoteTime:0,\
-         jumpBufferTime:0,maxSlopeClimbDeg:46,minSlopeSlideDeg:30,autostepHeight:0,\
-         autostepMinWidth:0,snapToGroundDist:0,skin:2,moveX:0,moveY:0,jump:false,dropThrough:false,\
-         velY:0,grounded:false,onWall:false,onCeiling:false,jumped:false,readbackReady:false}"
+        "{mode:platformer,readInput:true,speed:300,acceleration:0,jumpSpeed:650,jumpCut:0,\
+         gravityScale:1,maxFallSpeed:0,coyoteTime:0,jumpBufferTime:0,maxSlopeClimbDeg:46,\
+         minSlopeSlideDeg:30,autostepHeight:0,autostepMinWidth:0,snapToGroundDist:0,skin:2,moveX:0,\
+         moveY:0,jump:false,jumpHeld:false,dropThrough:false,velY:0,grounded:false,onWall:false,\
+         onCeiling:false,jumped:false,landed:false,readbackReady:false}"
     );
 }

@@ -223,7 +223,7 @@ fn the_names_and_defaults_in_files_are_fixed() {
         ("Collider3D", "{shape:box,radius:0.5,halfW:0.5,halfH:0.5,halfD:0.5,halfHeight:0.5,mesh:,"),
         ("Joint3D", "{type:spherical,"),
         ("Joint3D", "anchorBZ:0,axisX:0,axisY:1,axisZ:0,collideConnected:true,length:1,"),
-        ("CharacterController3D", "speed:5,jumpSpeed:6,"),
+        ("CharacterController3D", "speed:5,acceleration:0,jumpSpeed:6,"),
         ("CharacterController3D", "skin:0.02,moveX:0,moveY:0,moveZ:0,"),
     ] {
         assert!(defaults(component).contains(part), "{}", defaults(component));

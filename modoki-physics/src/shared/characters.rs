@@ -33,6 +33,10 @@ struct Memory {
     /// What it stands on, and where that was.
     ground: Option<(ColliderHandle, Pose)>,
     ground_normal: Vector,
+    /// The velocity that its own steering has reached.
+    pace: Vector,
+    /// Whether it is rising from a jump that can still be cut short.
+    is_jumping: bool,
     /// How fast it is slipping down that ground.
     slip: f32,
     /// Seconds left in which it may jump without ground, and in which a jump still waits.
@@ -44,9 +48,12 @@ struct Memory {
 /// A controller's numbers, checked, in metres.
 struct Tuning {
     velocity: Vector,
+    acceleration: f32,
     rise: f32,
     jump_speed: f32,
+    jump_cut: f32,
     gravity: f32,
+    max_fall_speed: f32,
     coyote_time: f32,
     jump_buffer_time: f32,
     /// Cosine and sine.
@@ -63,6 +70,10 @@ impl Tuning {
         let default = Controller::default();
         let amount = |field, value, default| check.number(field, value, NOT_NEGATIVE, default);
         let length = |field, value, default| units.meters(amount(field, value, default));
+        let limit = |field, value| match length(field, value, 0.0) {
+            0.0 => f32::INFINITY,
+            limit => limit,
+        };
         let angle = |field, degrees, most, default| {
             let (sin, cos) =
                 math::sin_cos(check.number(field, degrees, 0.0..=most, default).to_radians());
@@ -71,8 +82,11 @@ impl Tuning {
         Self {
             velocity: narrow(check.or_zero("the direction", it.direction))
                 * length("speed", it.speed, default.speed),
+            acceleration: limit("acceleration", it.acceleration),
             rise: units.meters(check.or_zero("velY", it.vel_y)) * UP.y,
             jump_speed: length("jumpSpeed", it.jump_speed, default.jump_speed),
+            jump_cut: check.number("jumpCut", it.jump_cut, 0.0..=1.0, 0.0) as f32,
+            max_fall_speed: limit("maxFallSpeed", it.max_fall_speed),
             gravity: -gravity.dot(UP)
                 * check.number("gravityScale", it.gravity_scale, ANY, 1.0) as f32,
             coyote_time: amount("coyoteTime", it.coyote_time, 0.0) as f32,
@@ -156,17 +170,22 @@ impl Memory {
             (self.ground, self.grace, controller.jump) = (None, 0.0, false);
         }
 
-        let mut rise = tuning.rise - tuning.gravity * delta;
+        let mut rise = (tuning.rise - tuning.gravity * delta).max(-tuning.max_fall_speed);
+        // A speed that the game has written, as for a bounce, is not the button's to cut.
+        self.is_jumping &= rise > 0.0 && controller.vel_y == self.written_vel_y;
+        if self.is_jumping && !controller.jump_held {
+            (rise, self.is_jumping) = (rise * (1.0 - tuning.jump_cut), false);
+        }
         let wants_jump = controller.jump || self.jump_wait > 0.0;
         controller.jumped = wants_jump && (self.ground.is_some() || self.grace > 0.0);
         self.jump_wait =
             if controller.jump { tuning.jump_buffer_time } else { self.jump_wait - delta };
         if controller.jumped {
-            (rise, self.jump_wait) = (tuning.jump_speed + lift, 0.0);
+            (rise, self.jump_wait, self.is_jumping) = (tuning.jump_speed + lift, 0.0, true);
         }
         let is_on_foot = self.ground.is_some() && rise <= 0.0;
 
-        let pace = tuning.velocity.reject_from_normalized(UP) + self.slip(tuning, delta);
+        let pace = self.pace.reject_from_normalized(UP) + self.slip(tuning, delta);
         mover.walk(pace * delta, is_on_foot);
         if is_on_foot && mover.ground.is_none() {
             // It keeps to any slope that it could climb, also over a crest.
@@ -203,6 +222,7 @@ impl Simulation {
         let check = check(world, entity, "CharacterController");
         let tuning = Tuning::new(&controller, self.rapier.gravity, self.units, check);
         let mut memory = self.characters.memories.get(entity).copied().unwrap_or_default();
+        memory.pace = memory.pace.move_towards(tuning.velocity, tuning.acceleration * delta);
         let start = *self.rapier.bodies[body].position();
         let mut mover = Mover {
             sweep: Sweep {
@@ -227,9 +247,9 @@ impl Simulation {
             memory.stride(&mut mover, &mut controller, &tuning, delta)
         } else {
             mover.make_room(0.0, false);
-            mover.has_met_wall = mover.slide(tuning.velocity * delta);
+            mover.has_met_wall = mover.slide(memory.pace * delta);
             controller.jumped = false;
-            (tuning.velocity, 0.0)
+            (memory.pace, 0.0)
         };
         let Mover { sweep, position, ground, has_met_wall, has_met_ceiling, met, .. } = mover;
         sweep.nearby(position, tuning.skin * 1.5, rise, |surface| met.push(surface));
@@ -245,6 +265,7 @@ impl Simulation {
             drop_through: false,
             vel_y: memory.written_vel_y,
             grounded: ground.is_some() || !has_feet,
+            landed: ground.is_some() && controller.readback_ready && !controller.grounded,
             on_wall: has_met_wall,
             on_ceiling: has_met_ceiling,
             readback_ready: true,

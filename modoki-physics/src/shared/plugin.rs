@@ -46,10 +46,11 @@ fn steer(
     // A key that works a pause menu must not be waiting as a jump when the game goes on.
     let Some(input) = input.filter(|_| time.delta > 0.0) else { return };
     for mut character in characters.iter_mut().filter(|character| character.read_input) {
-        let (direction, jump) = steering(&input, character.mode);
+        let (direction, jump_buttons) = steering(&input, character.mode);
         character.set_if_different(Controller {
             direction,
-            jump: jump || character.jump,
+            jump: character.jump || jump_buttons.iter().any(|button| input.pressed(button)),
+            jump_held: jump_buttons.iter().any(|button| input.held(button)),
             ..*character
         });
     }

@@ -350,6 +350,46 @@ fn coyote_time_and_the_jump_buffer_forgive_only_when_set() {
 }
 
 #[test]
+fn letting_go_cuts_a_jump_short_but_not_a_bounce() {
+    for mut course in courses() {
+        *course.steer() = course.state().with_jump_cut(0.5).with_jump_held(true);
+        let full = course.jump(90) - STANDING;
+        course.steer().jump_held = false;
+        let hop = course.jump(90) - STANDING;
+        near(hop / full, 0.27, 0.05);
+
+        let start = course.jump(1);
+        course.steer().vel_y = v(0.0, 7.0).y;
+        course.run(42);
+        near(course.here().y - start, 2.44, 0.05);
+    }
+}
+
+#[test]
+fn it_gathers_and_loses_speed_at_its_acceleration() {
+    for mut course in courses() {
+        course.steer().acceleration = 6.0 * METER;
+        course.walk(1.0, 30);
+        near(course.here().x, 0.775, 0.01);
+        course.walk(1.0, 20);
+        near(course.here().x, 1.775, 0.01);
+        course.walk(0.0, 60);
+        near(course.here().x, 2.5, 0.01);
+    }
+}
+
+#[test]
+fn a_fall_keeps_to_its_limit_and_ends_in_one_landing() {
+    for mut course in courses() {
+        course.steer().max_fall_speed = 4.0 * METER;
+        course.put(0.0, 6.0);
+        let hero = course.hero;
+        near(course.run(60).get::<Controller>(hero).vel_y, v(0.0, -4.0).y, 0.01 * METER);
+        assert_eq!((0..60).filter(|_| course.run(1).get::<Controller>(hero).landed).count(), 1);
+    }
+}
+
+#[test]
 fn a_teleport_ends_a_fall_but_turning_round_or_a_sideways_nudge_does_not() {
     for mut course in courses() {
         course.put(0.0, 30.0);
