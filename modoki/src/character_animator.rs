@@ -17,6 +17,8 @@ pub struct CharacterAnimator2D {
     pub walk_clip: String,
     /// The clip for being in the air.
     pub jump_clip: String,
+    /// The clip for coming down again. Empty keeps the one for the air.
+    pub fall_clip: String,
     /// It walks when the controller's direction is longer than this.
     #[field(range = 0.0..=1.0)]
     pub move_threshold: f64,
@@ -26,8 +28,9 @@ pub struct CharacterAnimator2D {
 
 impl Default for CharacterAnimator2D {
     fn default() -> Self {
-        let [idle_clip, walk_clip, jump_clip] = ["idle", "walk", "jump"].map(String::from);
-        Self { idle_clip, walk_clip, jump_clip, move_threshold: 0.05, flip: true }
+        let [idle_clip, walk_clip, jump_clip, fall_clip] =
+            ["idle", "walk", "jump", ""].map(String::from);
+        Self { idle_clip, walk_clip, jump_clip, fall_clip, move_threshold: 0.05, flip: true }
     }
 }
 
@@ -62,7 +65,8 @@ fn choose_clips(
             (controller.direction, controller.mode == CharacterMode::TopDown);
         let pace = if is_top_down { direction.length() } else { direction.x.abs() };
         let clip = if controller.readback_ready && !controller.grounded {
-            &clips.jump_clip
+            let is_falling = controller.vel_y > 0.0 && !clips.fall_clip.is_empty();
+            if is_falling { &clips.fall_clip } else { &clips.jump_clip }
         } else if pace > clips.move_threshold {
             &clips.walk_clip
         } else {

@@ -15,13 +15,13 @@ pub(crate) fn with_guids(text: &str) -> String {
 #[test]
 fn a_character_shows_the_clip_of_its_state_and_keeps_facing_the_way_it_went() -> TestResult {
     let clips = r##"{ "id": "#b", "clips": { "idle": { "frames": ["square"] },
-        "walk": { "frames": ["circle"] }, "jump": { "frames": ["triangle"] } } }"##;
+        "walk": { "frames": ["circle"] }, "jump": { "frames": ["triangle"] }, "drop": { "frames": ["collider"] } } }"##;
     let scene = r##"{ "entities": [
         { "name": "Floor", "traits": { "Transform": { "y": 100 },
             "Collider2D": { "shape": "box", "halfW": 900, "halfH": 10 } } },
         { "name": "Hero", "traits": { "Transform": { "y": 60 }, "RigidBody2D": { "bodyType": "kinematic" },
             "Collider2D": { "shape": "circle", "radius": 20 }, "CharacterController2D": {}, "Renderable2D": {},
-            "SpriteAnimator": { "clipSet": "#b" }, "CharacterAnimator2D": {} } }] }"##;
+            "SpriteAnimator": { "clipSet": "#b" }, "CharacterAnimator2D": { "fallClip": "drop" } } }] }"##;
     let project = Folder::with(&[
         ("assets/hero.spriteanim.json", &with_guids(clips)),
         ("assets/scenes/main.scene.json", &with_guids(scene)),
@@ -34,7 +34,8 @@ fn a_character_shows_the_clip_of_its_state_and_keeps_facing_the_way_it_went() ->
     assert_eq!(look(test.set_axis("moveX", -1.0)?.step(1)?)?, (Sprite::Circle, true));
     assert_eq!(look(test.set_axis("moveX", 0.0)?.step(1)?)?, (Sprite::Square, true));
     assert_eq!(look(test.set_axis("moveX", 1.0)?.press("jump")?)?, (Sprite::Triangle, false));
-    assert_eq!(look(test.step(120)?)?, (Sprite::Circle, false));
+    assert_eq!(look(test.step(50)?)?, (Sprite::Collider, false));
+    assert_eq!(look(test.step(70)?)?, (Sprite::Circle, false));
     assert_eq!(test.warnings(), [""; 0]);
     Ok(())
 }
