@@ -1,4 +1,6 @@
-use modoki_ecs::{Component, EntityRef, Setters};
+use modoki_ecs::{Color, Component, EntityRef, Setters};
+
+use crate::painter::ACCENT;
 
 /// Lets a keyboard or a gamepad reach a UI node.
 ///
@@ -23,6 +25,8 @@ pub struct UiFocusable {
     pub focus_scope: String,
     /// Whether it is preferred when nothing has the focus.
     pub auto_focus: bool,
+    /// The colour of the ring that marks it while it has the focus.
+    pub ring_color: Color,
 }
 
 impl Default for UiFocusable {
@@ -36,6 +40,7 @@ impl Default for UiFocusable {
             nav_right: EntityRef::default(),
             focus_scope: String::new(),
             auto_focus: false,
+            ring_color: ACCENT,
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::stacking::Layer;
 use crate::style::{Look, Touch};
 use crate::tree::Tree;
 
-const ACCENT: Color = Color::rgb(0x4aa3ff);
+pub(crate) const ACCENT: Color = Color::rgb(0x4aa3ff);
 const RING_WIDTH: f64 = 2.0;
 const RING_GAP: f64 = 2.0;
 const NO_INK: Ink = Ink { color: Color::BLACK, opacity: 0.0 };
@@ -26,7 +26,7 @@ const NO_INK: Ink = Ink { color: Color::BLACK, opacity: 0.0 };
 pub(crate) struct Marks {
     pub hovered: Option<Entity>,
     pub pressed: Vec<Entity>,
-    pub ringed: Option<Entity>,
+    pub ringed: Option<(Entity, Color)>,
     pub caret: Option<Caret>,
 }
 
@@ -42,7 +42,7 @@ pub(crate) struct Caret {
 
 pub(crate) fn paint(tree: &mut Tree, marks: &Marks, list: &mut DisplayList) {
     list.restart();
-    let ringed = marks.ringed.and_then(|entity| tree.index_of(entity));
+    let ringed = marks.ringed.and_then(|(entity, color)| Some((tree.index_of(entity)?, color)));
     let Tree { nodes, places, stacking, .. } = tree;
     let outside = |index: usize| &stacking.inherited[places[index - 1].parent];
     for &layer in &stacking.layers {
@@ -63,8 +63,8 @@ pub(crate) fn paint(tree: &mut Tree, marks: &Marks, list: &mut DisplayList) {
             Layer::Thumbs(_) => Brush { list, clip: inside.clip }.thumbs(&nodes[index]),
             Layer::EndOf(_) => {
                 // Last in its stack, so that the node's neighbours do not cover it.
-                if let Some(ringed) = ringed.filter(|&ringed| outside(ringed).stack == index) {
-                    Brush { list, clip: outside(ringed).clip }.ring(&nodes[ringed]);
+                if let Some((ringed, color)) = ringed.filter(|it| outside(it.0).stack == index) {
+                    Brush { list, clip: outside(ringed).clip }.ring(&nodes[ringed], color);
                 }
                 if index != VIEWPORT && opacity < 1.0 {
                     list.end_group();
@@ -181,11 +181,11 @@ impl Brush<'_> {
         }
     }
 
-    fn ring(&mut self, node: &Node) {
+    fn ring(&mut self, node: &Node, color: Color) {
         let (shape, reach) = (node.shape(), RING_GAP + RING_WIDTH);
         let radius = if shape.radius > 0.0 { shape.radius + reach } else { 0.0 };
         let (shape, border) =
-            (RoundedRect::new(shape.rect.inset(-reach), radius), Ink::new(ACCENT, 1.0));
+            (RoundedRect::new(shape.rect.inset(-reach), radius), Ink::new(color, 1.0));
         self.push(Content::Panel(Panel { shape, fill: NO_INK, border, border_width: RING_WIDTH }));
     }
 

@@ -9,7 +9,7 @@ use crate::binding::Bindings;
 use crate::focus::FocusState;
 use crate::list::Lists;
 use crate::node::{Control, Stale};
-use crate::painter::{Caret, Marks, paint};
+use crate::painter::{ACCENT, Caret, Marks, paint};
 use crate::tree::{Screen, Sources, Tree};
 use crate::ui::ScrollRequest;
 use crate::{Ui, UiAction, UiFocusable, UiLayout};
@@ -126,7 +126,9 @@ impl Projection {
         marks.hovered = ui.hovered().filter(is_button).filter(|_| !ui.pointers.is_mouse_held());
         marks.pressed.clear();
         marks.pressed.extend(ui.pointers.pressed().chain(ui.keyboard.confirming));
-        marks.ringed = ui.focused().filter(|_| !ui.focus.is_ring_hidden || ui.is_editing());
+        let ringed = ui.focused().filter(|_| !ui.focus.is_ring_hidden || ui.is_editing());
+        let ring_color = |it| world.get(it).map_or(ACCENT, |it: &UiFocusable| it.ring_color);
+        marks.ringed = ringed.map(|it| (it, ring_color(it)));
         marks.caret = ui.editor.as_ref().map(|editor| {
             let ((offset, span), is_composing) = (editor.marks(), editor.is_composing());
             let step = world.resource().map_or(0.0, Time::step);

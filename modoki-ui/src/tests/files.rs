@@ -48,7 +48,8 @@ fn the_names_and_defaults_of_fields_are_fixed() {
     );
     assert_eq!(
         defaults("UIFocusable"),
-        "{focusable:true,focusOrder:0,navUp:,navDown:,navLeft:,navRight:,focusScope:,autoFocus:false}"
+        "{focusable:true,focusOrder:0,navUp:,navDown:,navLeft:,navRight:,focusScope:,autoFocus:false,\
+         ringColor:4891647}"
     );
     assert_eq!(
         Reaction::default().to_value().to_string().replace('"', ""),

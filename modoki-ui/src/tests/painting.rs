@@ -82,3 +82,12 @@ fn a_colour_with_no_opacity_paints_nothing() {
     ui.add(faded, tile(2).with_text("unseen"));
     assert_eq!(ui.list().items(), []);
 }
+
+#[test]
+fn the_focus_ring_has_the_colour_of_its_node() {
+    let (mut ui, amber) = (Screen::new(), Color::rgb(0xffc860));
+    let button = ui.add(None, tile(1));
+    ui.with(button, crate::UiFocusable::default().with_ring_color(amber));
+    let last = ui.list().items().last().unwrap().content.clone();
+    assert!(matches!(last, Content::Panel(ring) if ring.border.color == amber), "{last:?}");
+}
