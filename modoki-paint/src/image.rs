@@ -35,7 +35,7 @@ impl SpriteImage {
         Self { rect: Some(rect), ..self }
     }
 
-    /// Sets the nine-slice insets that a UI node uses, in pixels: left, right, top and bottom.
+    /// Sets the nine-slice insets that a UI node or a tiled renderable uses, in pixels: left, right, top and bottom.
     #[must_use]
     pub fn with_border(self, border: [f64; 4]) -> Self {
         Self { border: Some(border), ..self }

@@ -48,6 +48,7 @@ mod text;
 mod text_2d;
 mod text_layout;
 mod text_passes;
+mod tiling;
 mod tree_order;
 mod view;
 
@@ -91,5 +92,6 @@ pub mod __private {
     };
     pub use crate::text_layout::{TextLayout, TextLayouts};
     pub use crate::text_passes::TextPass;
+    pub use crate::tiling::Tiling;
     pub use crate::view::{Surface, Surfaces, canvas_of, viewport_rect};
 }

@@ -19,7 +19,9 @@ impl LocalBox {
         let sign = |flipped| if flipped { -1.0 } else { 1.0 };
         let flips = DVec2::new(sign(renderable.flip_x), sign(renderable.flip_y));
         let mut half_size = renderable.half_size * flips;
-        if let Some(image) = image_size.filter(|_| renderable.keep_aspect) {
+        if let Some(image) =
+            image_size.filter(|_| renderable.keep_aspect && renderable.tile_scale <= 0.0)
+        {
             half_size = image * (half_size.abs() / image).min_element() * half_size.signum();
         }
         Self { center: (1.0 - 2.0 * renderable.pivot) * half_size, half_size }

@@ -73,7 +73,8 @@ mod tests {
         assert_eq!(
             defaults("Renderable2D"),
             "{sprite:,material:,color:16777215,opacity:1,width:20,height:20,pivotX:0.5,pivotY:0.5,\
-             keepAspect:false,flipX:false,flipY:false,isVisible:true,blendMode:normal,orderInLayer:0}"
+             keepAspect:false,tileScale:0,flipX:false,flipY:false,isVisible:true,blendMode:normal,\
+             orderInLayer:0}"
         );
         assert_eq!(
             defaults("Text2D"),

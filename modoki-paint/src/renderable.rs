@@ -27,6 +27,10 @@ pub struct Renderable2D {
     pub pivot: DVec2,
     /// Scales an image evenly so that it fits the size.
     pub keep_aspect: bool,
+    /// Above 0, an image repeats to fill the size, and a pixel of it is about this long. The border
+    /// that its sidecar gives it stays at the edges.
+    #[field(range = 0.0..)]
+    pub tile_scale: f64,
     /// Mirrors left and right about the pivot. Children are not mirrored.
     pub flip_x: bool,
     /// Mirrors top and bottom about the pivot. Children are not mirrored.
@@ -50,6 +54,7 @@ impl Default for Renderable2D {
             half_size: DVec2::splat(20.0),
             pivot: DVec2::splat(0.5),
             keep_aspect: false,
+            tile_scale: 0.0,
             flip_x: false,
             flip_y: false,
             visible: true,

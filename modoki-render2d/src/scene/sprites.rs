@@ -3,7 +3,7 @@
 use glam::DAffine2;
 use modoki_assets::Assets;
 use modoki_ecs::{Changed, Entity, EntityMap, Tick, World};
-use modoki_paint::__private::{Ink, LoadedImage, LocalBox};
+use modoki_paint::__private::{Ink, LoadedImage, LocalBox, Tiling};
 use modoki_paint::{BlendMode, Renderable2D, Sprite};
 
 use super::batches::{Batches, Geometry};
@@ -15,6 +15,8 @@ use crate::pixels::{corners, rgba};
 
 struct Look {
     tile: Tile,
+    /// Boxed, since most sprites have none and all are walked in each frame.
+    tiling: Option<Box<Tiling>>,
     image: Option<ImageId>,
     blend: Blend,
 }
@@ -59,11 +61,20 @@ impl Sprites {
         region: &Region,
         batches: &mut Batches,
     ) {
-        if let Some(Look { tile, image, blend }) = self.looks.get(entity)
-            && region.may_show(pose, tile.local.center.abs() + tile.local.half_size.abs())
-            && let Some(instance) = Instance::sprite(tile, pose, region.origin)
-        {
-            batches.push(instance, Geometry::Sprites(*blend, *image));
+        let Some(Look { tile, tiling, image, blend }) = self.looks.get(entity) else { return };
+        if !region.may_show(pose, tile.local.center.abs() + tile.local.half_size.abs()) {
+            return;
+        }
+        let mut push = |tile: &Tile| {
+            if let Some(instance) = Instance::sprite(tile, pose, region.origin) {
+                batches.push(instance, Geometry::Sprites(*blend, *image));
+            }
+        };
+        let Some(tiling) = tiling else { return push(tile) };
+        for (local, area) in tiling.pieces() {
+            if region.may_show_part(pose, local.center, local.half_size.abs()) {
+                push(&Tile { local, area: corners(area), ..*tile });
+            }
         }
     }
 }
@@ -85,9 +96,15 @@ impl Look {
             color: rgba(Ink::new(renderable.color, renderable.opacity)),
             adds: renderable.blend_mode == BlendMode::Add,
         };
+        let tiling = image.and_then(|it| Tiling::new(tile.local, &it, renderable.tile_scale));
         let image = image
             .zip(assets)
             .map(|(image, assets)| images.id_of(image.reference, image.texture, assets));
-        (tile.color[3] > 0).then(|| Self { tile, image, blend: renderable.blend_mode.into() })
+        (tile.color[3] > 0).then(|| Self {
+            tile,
+            tiling: tiling.map(Box::new),
+            image,
+            blend: renderable.blend_mode.into(),
+        })
     }
 }

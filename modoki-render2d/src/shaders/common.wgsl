@@ -72,5 +72,17 @@ fn image_color(area: vec4f, unit: vec2f, size: vec2f) -> vec4f {
     let shrink = texels / size;
     let is_whole = all(area == vec4f(0.0, 0.0, 1.0, 1.0));
     let level = select(0.0, 0.5 * log2(max(shrink.x * shrink.y, 1.0)), is_whole);
-    return textureSampleLevel(image, image_sampler, clamp(uv, area.xy + inset, area.zw - inset), level);
+    let low = area.xy + inset;
+    let high = area.zw - inset;
+    // Mipmaps would show a slice's neighbours, so one that is drawn small takes four samples.
+    let pixel = (area.zw - area.xy) / size;
+    if !is_whole && all(pixel * texels > vec2f(2.0)) {
+        var sum = vec4f(0.0);
+        for (var corner = 0u; corner < 4u; corner++) {
+            let at = uv + (unit_corner(corner) - 0.5) * pixel / 2.0;
+            sum += textureSampleLevel(image, image_sampler, clamp(at, low, high), 0.0);
+        }
+        return sum / 4.0;
+    }
+    return textureSampleLevel(image, image_sampler, clamp(uv, low, high), level);
 }

@@ -196,3 +196,49 @@ fn a_hundred_thousand_moving_sprites_of_one_atlas_take_one_draw_call() {
     }
     assert_eq!(stage.stats_of_next_frame().bytes_uploaded, 0);
 }
+
+#[test]
+fn a_tiled_image_repeats_a_whole_number_of_times_inside_its_border() {
+    const FRAMED: &str =
+        r#"{ "texture": { "filter": "nearest" }, "border": { "l": 2, "r": 2, "t": 0, "b": 0 } }"#;
+    let mut stage = Stage::new(64, 48);
+    stage.write_png("plain.png", (16, 8), NEAREST, halves);
+    stage.write_png("framed.png", (16, 8), FRAMED, |x, y| match x {
+        2..14 => halves(x, y),
+        _ => opaque(BLUE),
+    });
+    let plain = stage.image("plain.png", 30.0, 4.0).with_tile_scale(1.0);
+    let framed = stage.image("framed.png", 28.0, 8.0).with_tile_scale(2.0);
+    stage.add(plain.clone(), 30.0, 4.0);
+    stage.add(plain.clone().with_flip_x(true), 30.0, 14.0);
+    stage.add(framed, 28.0, 30.0);
+    let picture = stage.frame();
+    // Four repeats of 15 pixels fit where 3.75 of 16 would.
+    assert_pixels(
+        &picture,
+        &[(1, 4, RED), (14, 4, GREEN), (15, 4, RED), (59, 4, GREEN), (60, 4, BLACK)],
+    );
+    assert_pixels(&picture, &[(1, 14, GREEN), (59, 14, RED)]);
+    let row = [(3, BLUE), (4, RED), (27, GREEN), (28, RED), (51, GREEN), (52, BLUE), (56, BLACK)];
+    assert_pixels(&picture, &row.map(|(x, color)| (x, 30, color)));
+
+    for odd in ODD_NUMBERS {
+        stage.add(plain.clone().with_tile_scale(odd), 30.0, 44.0);
+        stage.add(plain.clone().with_half_size([odd, 2.0]), 30.0, 44.0);
+    }
+    assert_pixels(&stage.frame(), &[(1, 4, RED)]);
+}
+
+#[test]
+fn a_slice_that_is_drawn_small_is_averaged() {
+    const SLICED: &str =
+        r#"{ "sprites": [{ "name": "most", "rect": { "x": 0, "y": 0, "w": 32, "h": 32 } }] }"#;
+    let mut stage = Stage::new(8, 8);
+    // One sample from the middle of each four columns would see none of the red.
+    stage.write_png("lines.png", (40, 32), SLICED, |x, _| {
+        opaque(if x % 4 == 0 { RED } else { BLACK })
+    });
+    let small = stage.image("lines.png#most", 4.0, 4.0);
+    stage.add(small, 4.0, 4.0);
+    assert_pixels(&stage.frame(), &[(3, 3, 0x400000)]);
+}
