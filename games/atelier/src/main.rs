@@ -1,5 +1,7 @@
 //! Draws, models and records the assets of the games.
 
+mod canvas;
+mod lantern;
 mod marble;
 mod synth;
 
@@ -10,6 +12,7 @@ use std::{fs, io};
 type Asset = (&'static str, Vec<u8>);
 
 fn main() -> io::Result<()> {
+    write("lantern", lantern::assets())?;
     write("marble", marble::assets())
 }
 
