@@ -53,6 +53,7 @@ mod json_spans;
 mod lock;
 mod manifest;
 mod path;
+mod reach;
 mod references;
 mod source;
 #[cfg(test)]
@@ -80,4 +81,6 @@ pub use url::read_beside;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cache::Attribution;
+    pub use crate::manifest::take_lookups;
+    pub use crate::reach::{Content, Fault, Reach};
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use modoki_assets::__private::Content;
 use modoki_assets::{FileError, read_json};
 use modoki_ecs::__private::nearest;
-use modoki_ecs::{FieldValue, Value, ValueError};
+use modoki_ecs::{FieldValue, Guid, Value, ValueError};
 use modoki_input::Bindings;
 
 use crate::WindowSettings;
@@ -19,8 +20,8 @@ pub(crate) struct Config {
     pub(crate) id: Option<String>,
     pub(crate) name: Option<String>,
     pub(crate) window: WindowSettings,
-    /// The GUID or name of the first included entry of `content.scenes`.
-    pub(crate) start_scene: Option<String>,
+    pub(crate) orientation: Orientation,
+    pub(crate) content: Content,
     pub(crate) target_fps: u32,
     pub(crate) bindings: Bindings,
     #[cfg(feature = "3d")]
@@ -28,6 +29,18 @@ pub(crate) struct Config {
     #[cfg(any(feature = "physics2d", feature = "physics3d"))]
     pub(crate) physics_layers: modoki_physics::PhysicsLayers,
     pub(crate) warnings: Vec<String>,
+}
+
+/// Which way up a phone shows the game.
+#[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Orientation {
+    /// As the phone is held.
+    #[default]
+    Auto,
+    /// Upright.
+    Portrait,
+    /// On either side.
+    Landscape,
 }
 
 #[derive(FieldValue, Clone)]
@@ -48,7 +61,8 @@ impl Default for Config {
             id: None,
             name: None,
             window: WindowSettings::default(),
-            start_scene: None,
+            orientation: Orientation::Auto,
+            content: Content::default(),
             target_fps: 60,
             bindings: Bindings::default(),
             #[cfg(feature = "3d")]
@@ -61,6 +75,11 @@ impl Default for Config {
 }
 
 impl Config {
+    /// The GUID or name of the first included entry of `content.scenes`.
+    pub(crate) fn start_scene(&self) -> Option<&str> {
+        self.content.included.first().map(String::as_str)
+    }
+
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
         Self::of(path, read_json(path)?)
     }
@@ -82,8 +101,8 @@ impl Config {
         reader.set("app.appId", &mut config.id);
         reader.set("app.appName", &mut config.name);
         reader.read_window(&mut config.window);
-        let listed: Vec<ListedScene> = reader.get("content.scenes").unwrap_or_default();
-        config.start_scene = listed.into_iter().find(|scene| scene.include).map(|scene| scene.guid);
+        reader.set("capacitor.orientation", &mut config.orientation);
+        reader.read_content(&mut config.content);
         reader.set("rendering.targetFps", &mut config.target_fps);
         if let Some(input) = reader.find("input") {
             config.bindings.apply_config(input).into_iter().for_each(|it| reader.warn(it));
@@ -110,6 +129,20 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn read_content(&mut self, content: &mut Content) {
+        let listed: Vec<ListedScene> = self.get("content.scenes").unwrap_or_default();
+        for ListedScene { guid, include } in listed {
+            if include { &mut content.included } else { &mut content.excluded }.push(guid);
+        }
+        self.set("content.assets", &mut content.assets);
+        for text in self.get::<Vec<String>>("content.madeInCode").unwrap_or_default() {
+            match text.parse::<Guid>() {
+                Ok(guid) => content.made_in_code.push(guid),
+                Err(error) => self.warn(format!("`content.madeInCode`: `{text}`: {error}")),
+            }
+        }
+    }
+
     fn read_window(&mut self, window: &mut WindowSettings) {
         for (key, side) in
             [("window.width", &mut window.width), ("window.height", &mut window.height)]

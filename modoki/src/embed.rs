@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use modoki_assets::__private::Content;
 use modoki_ecs::{Entity, Value, World};
 use modoki_frame::App;
 use modoki_gpu::Layer;
@@ -9,9 +10,9 @@ use modoki_input::InputEvent;
 use modoki_scene::{Scene, supply_scene};
 use modoki_transform::glam::{DVec2, DVec3};
 
-use crate::config::Config;
+use crate::config::{Config, Orientation};
 use crate::launch::{Launch, Launched, Mode};
-use crate::project::{CONFIG, Project};
+use crate::project::{CONFIG, PACK, Project};
 use crate::{Error, Game, MemoryPrefs};
 
 /// A project, with its config as it was when it was opened, and its game.
@@ -37,6 +38,8 @@ pub struct Embedded(Launched);
 impl EmbeddedProject {
     /// The name of the config's file.
     pub const CONFIG: &str = CONFIG;
+    /// The name of the file that a shipped game has in place of its assets folder.
+    pub const PACK: &str = PACK;
 
     /// The project at `path`, which may be a scene file in it, or else the game's own.
     pub fn open(game: Option<&Game>, path: Option<&Path>) -> Result<Self, Error> {
@@ -66,13 +69,38 @@ impl EmbeddedProject {
     /// The name of the scene that the game starts with.
     pub fn start_scene(&self) -> &str {
         let preferred = self.game.as_ref().and_then(|game| game.start_scene.as_deref());
-        preferred.or(self.project.config.start_scene.as_deref()).unwrap_or("main")
+        preferred.or(self.project.config.start_scene()).unwrap_or("main")
     }
 
     /// What players know it as.
     pub fn name(&self) -> String {
         let own = self.game.as_ref().and_then(|game| game.name.clone());
         own.or(self.project.config.name.clone()).unwrap_or_else(|| self.project.id())
+    }
+
+    /// What its prefs are kept under if it has no code.
+    pub fn id(&self) -> String {
+        self.project.id()
+    }
+
+    /// The config's `app.appId`.
+    pub fn app_id(&self) -> Option<&str> {
+        self.project.config.id.as_deref()
+    }
+
+    /// The config's `capacitor.orientation`.
+    pub fn orientation(&self) -> Orientation {
+        self.project.config.orientation
+    }
+
+    /// What the config says to ship.
+    pub fn content(&self) -> &Content {
+        &self.project.config.content
+    }
+
+    /// What is wrong in the config.
+    pub fn warnings(&self) -> &[String] {
+        &self.project.config.warnings
     }
 
     /// What a run would warn of if the config were this.

@@ -100,6 +100,10 @@ pub(crate) struct Launched {
 impl Launch<'_> {
     /// The project at `path`, or else the game's own.
     pub(crate) fn project(game: Option<&Game>, path: Option<&Path>) -> Result<Project, Error> {
+        // The folder that the code names is the developer's, and need not be on this machine.
+        if let Some(shipped) = path.is_none().then(Project::shipped).flatten() {
+            return shipped;
+        }
         let path = path.or(game.and_then(|game| game.project.as_deref()));
         path.map_or_else(Project::discover, Project::open)
     }
@@ -128,6 +132,10 @@ impl Launch<'_> {
     pub(crate) fn start(self, prepare: impl FnOnce(&mut App)) -> Result<Launched, Error> {
         let mut launched = self.set_up(prepare)?;
         let app = &mut launched.app;
+        #[cfg(not(target_family = "wasm"))]
+        if self.project.assets.is_some() {
+            crate::left_out::warn_of_lookups(app, self.project.config.content.clone());
+        }
         self.enter_first_scene(app)?;
         let entered = app.world().resource().map(|scene: &CurrentScene| scene.path.clone());
         launched.start.scene = entered.filter(|path| !path.is_empty());

@@ -64,6 +64,8 @@ mod fuzz;
 mod game;
 mod host;
 mod launch;
+#[cfg(not(target_family = "wasm"))]
+mod left_out;
 #[cfg(all(feature = "3d", feature = "physics3d"))]
 mod mesh_colliders;
 mod outlines;
@@ -126,6 +128,7 @@ pub mod ecs {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
+    pub use crate::config::Orientation;
     pub use crate::embed::{Embedded, EmbeddedProject, Player, outline_2d, outline_3d};
     pub use crate::host::{Interrupt, WinitInput, event_loop};
 }

@@ -50,6 +50,17 @@ impl Project {
         Ok(Self { scene_file: Some(path.to_owned()), ..project })
     }
 
+    /// The project that this program was shipped with, if there is a pack beside it.
+    pub(crate) fn shipped() -> Option<Result<Self, Error>> {
+        let program = std::env::current_exe().ok()?;
+        let program = program.canonicalize().unwrap_or(program);
+        let folder = program.parent().filter(|folder| folder.join(PACK).is_file())?;
+        Some(Self::in_folder(folder).and_then(|project| {
+            let pack = Some(Arc::new(PackSource::open(folder.join(PACK))?));
+            Ok(Self { assets: None, pack, ..project })
+        }))
+    }
+
     /// The project of a game's own program, which may have none.
     pub(crate) fn discover() -> Result<Self, Error> {
         let package = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
@@ -116,7 +127,7 @@ impl Project {
         prefers: Option<&str>,
     ) -> Result<Option<String>, Error> {
         let Some(file) = self.scene_file.as_deref().filter(|_| asked.is_none()) else {
-            return Ok(asked.or(prefers).or(self.config.start_scene.as_deref()).map(str::to_owned));
+            return Ok(asked.or(prefers).or(self.config.start_scene()).map(str::to_owned));
         };
         let listed = self.path_in_assets(file).zip(world.resource::<Assets>());
         let entry = listed.as_ref().and_then(|(path, assets)| assets.manifest().at(path));

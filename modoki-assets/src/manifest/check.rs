@@ -40,7 +40,7 @@ impl Manifest {
         }
         let text = abridged(reference);
         let refusal = format!("`{text}` is a path, and references are GUIDs");
-        Err(ReferenceError(match self.at(reference) {
+        Err(ReferenceError(match self.at_unnoted(reference) {
             Some(entry) => {
                 let guid = self.resolve(kind, self.guid_to_use(kind, entry));
                 let guid = guid.map_err(|it| ReferenceError(format!("{refusal}; {it}")))?.guid;
@@ -70,6 +70,10 @@ impl Manifest {
 
     /// The entry with this GUID, if it is of the kind.
     pub(crate) fn resolve(&self, kind: &str, guid: Guid) -> Result<&Entry, ReferenceError> {
+        self.resolve_unnoted(kind, guid).map(|entry| self.noted(entry))
+    }
+
+    pub(super) fn resolve_unnoted(&self, kind: &str, guid: Guid) -> Result<&Entry, ReferenceError> {
         let problem = match self.get(guid) {
             Some(entry) if entry.kind.serves_as(kind) => return Ok(entry),
             Some(entry) => {

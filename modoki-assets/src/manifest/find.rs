@@ -13,6 +13,10 @@ impl Manifest {
     /// The path may start with `/assets/` and use `\`. Case counts only where two files differ in
     /// nothing else.
     pub fn at(&self, path: &str) -> Option<&Entry> {
+        self.at_unnoted(path).map(|entry| self.noted(entry))
+    }
+
+    pub(crate) fn at_unnoted(&self, path: &str) -> Option<&Entry> {
         self.in_file(path).first().or_else(|| {
             let (file, name) = path.rsplit_once('#')?;
             self.in_file(file).iter().find(|entry| entry.slice_name() == Some(name))
@@ -33,8 +37,16 @@ impl Manifest {
     /// Case and extensions do not matter: `cave`, `Cave.scene.json` and `scenes/cave` all find
     /// `scenes/cave.scene.json`. One directly in the kind's usual folder wins over those deeper.
     pub fn find(&self, kind: EntryKind, name: &str) -> Result<&Entry, ReferenceError> {
+        self.find_unnoted(kind, name).map(|entry| self.noted(entry))
+    }
+
+    pub(crate) fn find_unnoted(
+        &self,
+        kind: EntryKind,
+        name: &str,
+    ) -> Result<&Entry, ReferenceError> {
         if let Ok(guid) = name.parse() {
-            return self.resolve(kind.name(), guid);
+            return self.resolve_unnoted(kind.name(), guid);
         }
         let typed = from_typed(name).to_lowercase();
         let (key, usual_folder) = (without_ending(&typed), format!("{kind}s/"));
@@ -82,7 +94,7 @@ impl Manifest {
     }
 
     /// The end of a message about a path at which nothing is.
-    pub(super) fn hint_for_path(&self, typed: &str) -> String {
+    pub(crate) fn hint_for_path(&self, typed: &str) -> String {
         if let Some((file, _)) = typed.rsplit_once('#')
             && let sprites @ [_, ..] = self.in_file(file)
         {

@@ -82,7 +82,7 @@ fn ending_of(path: &str) -> Option<(EntryKind, &'static str)> {
     all.find(|(_, ending)| strip_ending(path, ending).is_some())
 }
 
-pub(super) fn without_ending(path: &str) -> &str {
+pub(crate) fn without_ending(path: &str) -> &str {
     &path[..path.len() - ending_of(path).map_or(0, |(_, ending)| ending.len())]
 }
 

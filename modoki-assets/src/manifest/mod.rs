@@ -5,6 +5,7 @@ mod claims;
 mod entry;
 mod find;
 mod kind;
+mod lookups;
 mod scan;
 mod slice;
 mod store;
@@ -18,7 +19,9 @@ pub(crate) use check::{is_built_in, is_word};
 use claims::Claims;
 pub use entry::{Entry, GuidStatus};
 pub use kind::EntryKind;
-pub(crate) use kind::looks_like_path;
+pub(crate) use kind::{looks_like_path, without_ending};
+use lookups::Lookups;
+pub use lookups::take_lookups;
 use modoki_ecs::Guid;
 pub use slice::Slice;
 
@@ -38,6 +41,7 @@ pub struct Manifest {
     /// Each file's path, by that path in lower case.
     in_any_case: HashMap<String, Arc<str>>,
     warnings: Vec<String>,
+    lookups: Arc<Lookups>,
 }
 
 impl Manifest {

@@ -21,7 +21,8 @@ impl Manifest {
 
     /// Opens only the files that are new or changed.
     pub(crate) fn rescan(&self, source: &dyn AssetSource, changes: &Changes) -> Self {
-        let mut next = Self { root: source.locate(""), ..Self::default() };
+        let lookups = Arc::clone(&self.lookups);
+        let mut next = Self { root: source.locate(""), lookups, ..Self::default() };
         for (path, sidecar) in next.pair_up(source) {
             let before = self.claims.get(&path);
             let is_touched = changes.touch(&path) || sidecar.iter().any(|it| changes.touch(it));

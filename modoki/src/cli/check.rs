@@ -2,9 +2,11 @@
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use modoki_assets::{AssetSource, EntryKind, FileError, parse_json, read_file};
+use modoki_assets::__private::{Fault, Reach};
+use modoki_assets::{AssetSource, EntryKind, FileError, FolderSource, parse_json, read_file};
 use modoki_scene::{Context, Finding, Prefab, Severity, repeated_key};
 use serde::de::IgnoredAny;
 use serde_json::{Value as Json, json};
@@ -86,9 +88,12 @@ fn check_project(documents: &Documents) -> Vec<Finding> {
     let mut findings: Vec<_> =
         project.config.warnings.iter().map(|it| located(it, &config)).collect();
     if let Some((source, manifest)) = &documents.assets {
-        let start = project.config.start_scene.as_ref();
-        if let Some(Err(unknown)) = start.map(|name| manifest.find(EntryKind::Scene, name)) {
-            findings.push(Finding::warning(&config, format!("`content.scenes`: {unknown}"), ""));
+        let files = Arc::new(FolderSource::new(source.locate("")));
+        for fault in Reach::new(files, Arc::new(manifest.clone()), &project.config.content).faults()
+        {
+            if let Fault::Unlisted(problem) = fault {
+                findings.push(Finding::warning(&config, problem, ""));
+            }
         }
         findings.extend(manifest.warnings().iter().map(|it| located(it, &source.locate(""))));
     }
