@@ -9,8 +9,10 @@ mod engine;
 mod error;
 mod handover;
 mod new;
+mod page;
 mod process;
 mod report;
+mod ship;
 mod terminal;
 
 /// For Modoki's own programs. Outside the stability promise.
@@ -23,5 +25,6 @@ pub mod __private {
     pub use crate::handover::with_no_code_flag;
     pub use crate::new::{NewProject, Template};
     pub use crate::report::{Cancel, Report, Reporter};
+    pub use crate::ship::{Build, Shipped, Target, add_native_target};
     pub use crate::terminal::Terminal;
 }

@@ -64,6 +64,11 @@ impl<'a> Reporter<'a> {
         (self.listener)(report);
     }
 
+    /// Begins the next part of the work, unless the build is cancelled.
+    pub(crate) fn step(&mut self, text: impl Into<String>) -> Result<(), Error> {
+        self.go_on().map(|()| self.report(Report::Step(text.into())))
+    }
+
     pub(crate) fn go_on(&self) -> Result<(), Error> {
         match self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             true => Err(Error::Cancelled),

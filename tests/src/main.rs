@@ -19,6 +19,7 @@ mod physics;
 mod projects;
 mod replay;
 mod scenarios;
+mod shipping;
 mod sound;
 mod support;
 mod three_d_cost;

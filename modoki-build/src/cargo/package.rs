@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -7,6 +8,7 @@ use crate::error::Error;
 
 /// The feature that a game's editor is behind.
 const EDITOR: &str = "editor";
+const EDITOR_CRATE: &str = "modoki-editor";
 
 /// The crate in a project's folder.
 #[derive(Clone, Debug)]
@@ -27,6 +29,16 @@ struct Described {
     manifest_path: PathBuf,
     default_run: Option<String>,
     targets: Vec<Target>,
+    features: BTreeMap<String, Vec<String>>,
+    dependencies: Vec<Dependency>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Dependency {
+    name: String,
+    /// `None` unless it is for tests or a build script.
+    kind: Option<String>,
+    optional: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -90,6 +102,36 @@ impl Package {
                 self.described.manifest_path.display()
             ))
         })
+    }
+
+    /// Fails if a build with these features would have the editor in it.
+    pub(crate) fn refuse_editor(&self, features: &Features) -> Result<(), Error> {
+        let Described { dependencies, manifest_path, features: known, .. } = &self.described;
+        let mut on: Vec<&str> = features.named.iter().map(String::as_str).collect();
+        on.extend((!features.no_default).then_some("default"));
+        let mut next = 0;
+        while let Some(&feature) = on.get(next) {
+            for implied in known.get(feature).into_iter().flatten() {
+                if !on.contains(&&**implied) {
+                    on.push(implied);
+                }
+            }
+            next += 1;
+        }
+        let is_fixed =
+            |it: &Dependency| it.name == EDITOR_CRATE && it.kind.is_none() && !it.optional;
+        let brings_it = |feature: &&str| {
+            *feature == EDITOR
+                || feature.trim_start_matches("dep:").split('/').next() == Some(EDITOR_CRATE)
+        };
+        if dependencies.iter().any(is_fixed) || on.iter().any(brings_it) {
+            return Err(Error::Failed(format!(
+                "{}: the game would ship with the editor in it; make `{EDITOR_CRATE}` optional, \
+                 behind the feature `{EDITOR}`, and build without that feature",
+                manifest_path.display()
+            )));
+        }
+        Ok(())
     }
 
     fn binaries(&self) -> impl Iterator<Item = &Target> {
