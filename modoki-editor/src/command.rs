@@ -3,6 +3,7 @@
 
 use modoki::ecs::{Guid, Record, Value};
 use modoki::input::InputEvent;
+use modoki_build::__private::Target;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -283,6 +284,52 @@ pub enum Command {
         #[schemars(with = "Object")]
         settings: Record,
     },
+
+    /// Starts to build the game for players, from the files as they are saved.
+    Build(BuildOrder),
+    /// Starts to scaffold the native project for `android` or `ios`, unless it is there.
+    AddNativeTarget { platform: Platform },
+    /// Ends the build that is running. The last output stays as it was.
+    CancelBuild,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct BuildOrder {
+    pub platform: Platform,
+    /// With cargo's dev profile, which builds sooner and runs slower.
+    #[serde(default)]
+    pub dev: bool,
+    /// Features of the game's crate to turn on, with commas between them.
+    #[serde(default)]
+    pub features: String,
+    #[serde(default)]
+    pub no_default_features: bool,
+    /// Builds even if there is unsaved work, which is then not in the build.
+    #[serde(default)]
+    pub force: bool,
+}
+
+/// What a game is built for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    #[default]
+    Desktop,
+    Web,
+    Android,
+    Ios,
+}
+
+impl From<Platform> for Target {
+    fn from(platform: Platform) -> Self {
+        match platform {
+            Platform::Desktop => Self::Desktop,
+            Platform::Web => Self::Web,
+            Platform::Android => Self::Android,
+            Platform::Ios => Self::Ios,
+        }
+    }
 }
 
 /// One edit of a scene.

@@ -152,8 +152,9 @@ impl Host {
 
     /// The newly built editor, once starting it would interrupt nothing.
     pub(crate) fn successor(&self) -> Option<&PathBuf> {
-        let is_idle =
-            self.editor.play_state() == PlayState::Stopped && self.editor.work().is_empty();
+        let is_idle = self.editor.play_state() == PlayState::Stopped
+            && self.editor.work().is_empty()
+            && !self.editor.is_building();
         self.successor.as_ref().filter(|_| is_idle && !self.is_over())
     }
 

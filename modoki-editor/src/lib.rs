@@ -30,6 +30,7 @@
 
 mod api;
 mod bounds;
+mod build_log;
 mod cli;
 mod code;
 mod command;
@@ -72,7 +73,9 @@ pub mod panel {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
-    pub use crate::command::{Command, Done, Encoding, Keep, Op, Place, Spec};
+    pub use crate::command::{
+        BuildOrder, Command, Done, Encoding, Keep, Op, Place, Platform, Spec,
+    };
     pub use crate::console::{Console, Event, Level, Line};
     pub use crate::editor::{Authored, ChangeLog, Editor, Origin, Work};
     #[cfg(feature = "gui")]

@@ -3,14 +3,16 @@
 use std::convert::Infallible;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
+use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{
-    AUTHORIZATION, CONTENT_TYPE, HOST, HeaderMap, HeaderName, HeaderValue, ORIGIN,
+    AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, HOST, HeaderMap, HeaderName, HeaderValue, ORIGIN,
 };
 use hyper::service::service_fn;
 use hyper::{Method, StatusCode};
@@ -20,6 +22,7 @@ use tokio::net::TcpStream;
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout;
 
+use super::builds::{Events, STREAMED};
 use super::{Params, Reply, Request};
 use crate::project::Address;
 
@@ -28,6 +31,7 @@ const MOST_CLIENTS: usize = 256;
 /// For a request's head, and again for its body.
 const SENDING: Duration = Duration::from_secs(10);
 const ANSWERING: Duration = Duration::from_secs(120);
+/// A stream gets as long again for as long as its client reads it.
 const LONGEST_VISIT: Duration = Duration::from_secs(180);
 const PARTING: Duration = Duration::from_secs(1);
 
@@ -90,7 +94,11 @@ async fn admit(listener: tokio::net::TcpListener, door: Arc<Door>, seats: Arc<Se
             Ok((stream, _)) => {
                 let door = Arc::clone(&door);
                 tokio::spawn(async move {
-                    _ = timeout(LONGEST_VISIT, visit(stream, &door)).await;
+                    let is_reading = Arc::new(AtomicBool::new(false));
+                    let mut visiting = pin!(visit(stream, &door, &is_reading));
+                    while timeout(LONGEST_VISIT, &mut visiting).await.is_err()
+                        && is_reading.swap(false, Ordering::Relaxed)
+                    {}
                     drop(seat);
                 });
             }
@@ -100,12 +108,22 @@ async fn admit(listener: tokio::net::TcpListener, door: Arc<Door>, seats: Arc<Se
     }
 }
 
-async fn visit(mut stream: TcpStream, door: &Door) {
+async fn visit(mut stream: TcpStream, door: &Door, is_reading: &Arc<AtomicBool>) {
     let service = service_fn(|request| async {
-        let Reply { status, body } = door.answer(request).await.unwrap_or_else(|refusal| refusal);
-        let mut response = hyper::Response::new(Full::new(Bytes::from(body.to_string())));
+        let Reply { status, body, build } =
+            door.answer(request).await.unwrap_or_else(|refusal| refusal);
+        let is_reading = Arc::clone(is_reading);
+        let (kind, body) = match build {
+            None => ("application/json", Either::Left(Full::new(Bytes::from(body.to_string())))),
+            Some(feed) => {
+                let events = Events::of(feed, move || is_reading.store(true, Ordering::Relaxed));
+                ("text/event-stream", Either::Right(events))
+            }
+        };
+        let mut response = hyper::Response::new(body);
         *response.status_mut() = StatusCode::from_u16(status).unwrap_or_default();
-        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
+        response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
         Ok::<_, Infallible>(response)
     });
     let mut http = hyper::server::conn::http1::Builder::new();
@@ -130,12 +148,15 @@ impl Door {
             Method::POST => params.extend(read_params(body).await?),
             _ => return Err(Reply::error(405, "use GET or POST")),
         }
+        let is_off = |it: Json| it == false || it == "false" || it == "0";
+        let is_streamed = STREAMED.contains(&route) && !params.remove("stream").is_some_and(is_off);
         let request =
             Request { may_change: head.method == Method::POST, route: route.to_owned(), params };
         let (reply, replied) = oneshot::channel();
         (self.deliver)(Call { request, reply });
         match timeout(ANSWERING, replied).await {
-            Ok(reply) => reply.map_err(|_| Reply::error(503, "the editor is closing")),
+            Ok(Ok(reply)) => Ok(Reply { build: reply.build.filter(|_| is_streamed), ..reply }),
+            Ok(Err(_)) => Err(Reply::error(503, "the editor is closing")),
             Err(_) => Err(Reply::error(504, "the editor is busy; what it has begun goes on")),
         }
     }
@@ -218,5 +239,5 @@ async fn exchange(port: u16, message: hyper::Request<Full<Bytes>>) -> io::Result
         timeout(LONGEST_VISIT, sender.send_request(message)).await?.map_err(io::Error::other)?;
     let status = response.status().as_u16();
     let bytes = response.collect().await.map_err(io::Error::other)?.to_bytes();
-    Ok(Reply { status, body: serde_json::from_slice(&bytes)? })
+    Ok(Reply { status, body: serde_json::from_slice(&bytes)?, build: None })
 }

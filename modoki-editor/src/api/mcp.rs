@@ -13,6 +13,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::Mutex;
 
+use super::builds::STREAMED;
 use super::picture::DATA_URL;
 use super::tools::{Tool, page_of};
 use super::{Params, Reply, Request, http};
@@ -25,7 +26,8 @@ const INSTRUCTIONS: &str = "Edits and plays a Modoki project. A scene is entitie
     (components), named by GUID or by a unique name; paths are relative to the project. See what \
     there is with modoki_get_scene_state and modoki_list_traits, change it with \
     modoki_mutate_scene, try it with modoki_play_control (`step` runs ticks at once) and \
-    modoki_render_scene, and keep it with modoki_save_all. Every change can be undone.";
+    modoki_render_scene, and keep it with modoki_save_all. Every change can be undone. \
+    A modoki_build that is still `running` is followed with modoki_get_build_status.";
 
 struct Bridge {
     root: PathBuf,
@@ -47,15 +49,37 @@ pub(crate) fn serve(root: PathBuf) -> io::Result<()> {
 impl Bridge {
     async fn call(&self, tool: &Tool, mut params: Params) -> Result<Vec<ContentBlock>, String> {
         let page = params.remove("page").and_then(|it| it.as_u64()).unwrap_or(1);
-        let reply = self.send(&tool.request(params)?).await.map_err(|error| error.to_string());
-        let Reply { status, mut body } = reply?;
+        let request = tool.request(params)?;
+        let reply = match STREAMED.contains(&&*request.route) {
+            true => self.build(request).await,
+            false => self.send(&request).await,
+        };
+        let Reply { status, mut body, .. } = reply.map_err(|error| error.to_string())?;
         if status != 200 || body["ok"] == false {
-            return Err(body["error"].as_str().map_or_else(|| body.to_string(), str::to_owned));
+            // A build's `errors` say why it has failed.
+            let causes =
+                body["errors"].as_array().into_iter().flatten().filter_map(|it| it.as_str());
+            let told = |error| causes.chain([error]).collect::<Vec<_>>().join("\n");
+            return Err(body["error"].as_str().map_or_else(|| body.to_string(), told));
         }
         let url = body.as_object_mut().and_then(|body| body.remove("dataUrl"));
         let png = url.as_ref().and_then(|url| url.as_str()?.strip_prefix(DATA_URL));
         let text = ContentBlock::text(page_of(body, page as usize)?);
         Ok(png.map(|png| ContentBlock::image(png, "image/png")).into_iter().chain([text]).collect())
+    }
+
+    /// Starts a build, and gives its state at its end, or when a client would not wait longer.
+    async fn build(&self, mut request: Request) -> io::Result<Reply> {
+        let start = Instant::now();
+        request.params.insert("stream".to_owned(), false.into());
+        let mut reply = self.send(&request).await?;
+        let status =
+            Request { may_change: false, route: "build-status".into(), params: Params::new() };
+        while reply.body["state"] == "running" && start.elapsed() < STARTING {
+            tokio::time::sleep(Duration::from_millis(200)).await;
+            reply = self.send(&status).await?;
+        }
+        Ok(reply)
     }
 
     /// An editor that is starting, or starting again with new code, is waited for.

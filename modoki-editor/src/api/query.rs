@@ -54,6 +54,8 @@ pub(super) enum Query {
     },
     /// Draws the scene, as a PNG.
     RenderScene(PictureQuery),
+    /// Says how far the running build has come, or how the last one ended.
+    BuildStatus,
     /// Lists the project's scenes.
     Scenes,
     /// Checks a scene's or a prefab's file. The default is the open one as it is now.

@@ -11,6 +11,7 @@ const NAMES: &[(&str, &str)] = &[
     ("editor-state", "get_editor_state"),
     ("console-logs", "get_console_logs"),
     ("layout-bounds", "get_layout_bounds"),
+    ("build-status", "get_build_status"),
     ("read-meta", "get_asset_meta"),
     ("scenes", "list_scenes"),
     ("scan-assets", "list_assets"),

@@ -165,6 +165,10 @@ impl Editor {
                 self.make_flipbook(&path, clip, &frames, fps)
             }
             ProjectSettings { settings } => self.write_settings(&settings, gesture),
+
+            Build(order) => self.build(order).map(done),
+            AddNativeTarget { platform } => self.add_native_target(platform.into()).map(done),
+            CancelBuild => self.cancel_build().map(done),
         }
     }
 }

@@ -61,6 +61,7 @@ pub(crate) struct Shared {
     /// The entities that were copied last.
     pub(super) copied: Option<String>,
     pub(super) gestures: u64,
+    pub(super) builds_for_development: bool,
     /// What the player's devices did since the last frame. Places are in the window's points.
     pub(super) player_input: Vec<InputEvent>,
     /// The Game view sets it in each frame in which keys go to the game, and not to shortcuts.

@@ -8,13 +8,13 @@ use modoki::assets::Texture;
 
 use super::*;
 
-struct Client {
+pub(super) struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
 }
 
 impl Client {
-    fn start(project: &Folder) -> Self {
+    pub(super) fn start(project: &Folder) -> Self {
         let mut server =
             project.modoki("mcp .").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
@@ -35,18 +35,18 @@ impl Client {
         serde_json::from_str::<Json>(&line).unwrap()["result"].take()
     }
 
-    fn call(&mut self, tool: &str, arguments: Json) -> Json {
+    pub(super) fn call(&mut self, tool: &str, arguments: Json) -> Json {
         self.ask("tools/call", json!({ "name": format!("modoki_{tool}"), "arguments": arguments }))
     }
 
     #[track_caller]
-    fn use_tool(&mut self, tool: &str, arguments: Json) -> Json {
+    pub(super) fn use_tool(&mut self, tool: &str, arguments: Json) -> Json {
         let result = self.call(tool, arguments);
         assert_eq!(result["isError"], false, "{result}");
         serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap()
     }
 
-    fn hang_up(mut self) {
+    pub(super) fn hang_up(mut self) {
         drop(self.server.stdin.take());
         assert!(self.server.wait().unwrap().success());
     }

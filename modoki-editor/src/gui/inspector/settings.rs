@@ -2,6 +2,7 @@
 
 use egui::{Button, Ui};
 use lucide_icons::Icon;
+use modoki::__private::Orientation;
 use modoki::ecs::{AssetKind, AssetRef, FieldInfo, FieldType, FieldValue, Record, Value};
 use modoki::input::Bindings;
 use modoki::model::{Settings3D, ToneMapping};
@@ -25,7 +26,8 @@ pub(super) struct Settings {
 struct App {
     /// The window's title.
     app_name: String,
-    /// What the player's prefs are kept under, in a project with no code.
+    /// What the player's prefs are kept under, in a project with no code. A phone app needs one,
+    /// such as com.example.mygame.
     app_id: String,
 }
 
@@ -48,14 +50,25 @@ struct Window {
 #[derive(FieldValue, Default)]
 struct Content {
     /// The game starts with the first that is included, or else with the scene named `main`.
+    /// A build has those that are included and all that they lead to; with none, every scene.
     scenes: Vec<ListedScene>,
+    /// What a build has beyond that, for the game's code to look up: paths, folders or GUIDs.
+    assets: Vec<String>,
+    /// The GUIDs of assets that the game's code makes, so that a build needs no file for them.
+    made_in_code: Vec<String>,
+}
+
+#[derive(FieldValue, Default)]
+struct Phones {
+    /// Which way up a phone shows the game.
+    orientation: Orientation,
 }
 
 #[derive(FieldValue)]
 struct ListedScene {
     /// The scene.
     guid: AssetRef<SceneFile>,
-    /// Whether the game may start with it.
+    /// Whether a build has it. If not, it stays out whatever names it.
     include: bool,
 }
 
@@ -120,6 +133,10 @@ impl Settings {
             plain: vec![
                 (Icon::Gamepad2, Section::of("Game", &["app"], &App::default(), config)),
                 (Icon::Film, Section::of("Content", &["content"], &Content::default(), config)),
+                (
+                    Icon::Smartphone,
+                    Section::of("Phones", &["capacitor"], &Phones::default(), config),
+                ),
                 (Icon::Frame, Section::of("Window", &["window"], &window, config)),
                 (
                     Icon::Image,

@@ -5,7 +5,7 @@ use egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, ScrollArea,
 use modoki::assets::EntryKind;
 
 use super::projects::{ProjectDialog, leave_for};
-use crate::command::{Command, Keep};
+use crate::command::{BuildOrder, Command, Keep};
 use crate::editor::Editor;
 use crate::gui::desk::Desk;
 use crate::gui::{theme, widgets};
@@ -138,6 +138,7 @@ fn forced(mut command: Command) -> Command {
     if let Command::LoadScene { force, .. }
     | Command::NewScene { force, .. }
     | Command::ClosePrefab { force }
+    | Command::Build(BuildOrder { force, .. })
     | Command::Exit { force } = &mut command
     {
         *force = true;

@@ -55,6 +55,7 @@ pub(super) fn show(
         });
         ui.menu_button("Create", |ui| create_menu(ui, desk, None));
         ui.menu_button("Run", |ui| items(ui, desk, &[&[Play, Pause, Step]]));
+        ui.menu_button("Build", |ui| super::building::menu(ui, desk));
         ui.menu_button("Window", |ui| {
             for panel in
                 panels.iter().filter(|panel| ui.button(panel.title()).clicked()).collect::<Vec<_>>()

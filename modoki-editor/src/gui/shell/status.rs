@@ -40,6 +40,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, building: Option<&str>) {
             ui.label(&work.label);
             ui.ctx().request_repaint_after(Duration::from_millis(50));
         }
+        super::building::progress(ui, desk);
         if let Some(name) = building {
             ui.separator();
             ui.label(format!("Building the game's code… {name}"));

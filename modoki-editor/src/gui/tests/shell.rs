@@ -8,7 +8,7 @@ use crate::tests::MAIN;
 
 impl Rig {
     #[track_caller]
-    fn choose(&mut self, labels: &[&str]) {
+    pub(super) fn choose(&mut self, labels: &[&str]) {
         for label in labels {
             self.get_all_by_label_contains(label).last().unwrap().click();
             self.settle();
