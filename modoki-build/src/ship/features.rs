@@ -104,6 +104,7 @@ mod tests {
             "DespawnAfter",
             "Paused",
             "Persistent",
+            "Pickable",
             "PrefabInstance",
             "Rotate3D",
             "Time",

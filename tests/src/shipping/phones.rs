@@ -46,7 +46,7 @@ pub(super) fn add_stand_ins(rig: &Rig) {
 fn a_phones_project_is_scaffolded_once_and_keeps_native_edits() {
     let rig = Rig::new();
     let configure = |id, orientation| {
-        let app = json!({ "appId": id, "appName": "Jo's <Cat>" });
+        let app = json!({ "appId": id, "appName": "Jo's <Cat>$" });
         rig.configure(json!({ "app": app, "capacitor": { "orientation": orientation } }));
     };
     let native = |name| rig.read(&format!("game/native/{name}"));
@@ -56,12 +56,13 @@ fn a_phones_project_is_scaffolded_once_and_keeps_native_edits() {
     assert_contains(&native("capacitor.config.json"), "\"appId\": \"org.example.game\"");
     assert_contains(&native(".gitignore"), "/node_modules\n/www\n");
     assert_contains(&native(MANIFEST), "android:screenOrientation=\"sensorLandscape\"");
-    assert_contains(&native(STRINGS), r#""app_name">Jo\'s &lt;Cat&gt;<"#);
+    assert_contains(&native(STRINGS), r#""app_name">Jo\'s &lt;Cat&gt;$<"#);
     assert_contains(
         &native("android/app/src/main/java/org/example/game/MainActivity.java"),
         "package org.example.game;",
     );
-    assert_contains(&native(INFO), "<string>Jo's &lt;Cat&gt;</string>");
+    assert_contains(&native(INFO), "<string>Jo's &lt;Cat&gt;$</string>");
+    assert!(!native("capacitor.config.json").contains('$'));
     assert_eq!(
         (native(INFO).matches("Landscape").count(), native(INFO).contains("Portrait")),
         (4, false)

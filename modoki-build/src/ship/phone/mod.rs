@@ -178,13 +178,16 @@ impl Native {
     }
 
     fn add_platform(&self, reporter: &mut Reporter<'_>) -> Result<(), Error> {
-        // Capacitor takes the id from its own config, which another platform may have left behind.
+        // Capacitor fills its template from its own config, which may be older than the project's.
+        // A `$` in the name garbles the template, so the whole name is only written afterwards.
         let path = self.folder.join(CONFIGS[0]);
-        if let Ok(Json::Object(mut config)) = read_json(&path)
-            && config.get("appId").is_none_or(|id| *id != *self.identity.app_id)
-        {
-            config.insert("appId".into(), self.identity.app_id.clone().into());
-            write_json(&path, &config)?;
+        if let Ok(before @ Json::Object(_)) = read_json(&path) {
+            let mut config = before.clone();
+            config["appId"] = self.identity.app_id.clone().into();
+            config["appName"] = self.identity.app_name.replace('$', "S").into();
+            if config != before {
+                write_json(&path, &config)?;
+            }
         }
         self.capacitor("add", reporter)?;
         let folder = self.platform_folder();
@@ -245,6 +248,8 @@ impl Native {
                      `brew install cocoapods`, and build again"
                         .to_owned(),
                 ),
+                // The first build brings them.
+                Some(warning) if warning.contains("missing www") => return,
                 _ => Report::Output(text),
             });
         })?;
