@@ -103,7 +103,9 @@ const CASES: &[Case] = &[
 
 impl Case {
     fn start(&self) -> TestResult<(Harness, Folder)> {
-        let project = Folder::with(&[]);
+        // Code names some of the assets, which would also warn if a build left them out.
+        let config = r#"{ "content": { "assets": ["assets"] } }"#;
+        let project = Folder::with(&[("project.config.json", config)]);
         let write =
             |name: &str, text: &str| project.write(&format!("assets/{name}"), with_guids(text));
         write("scenes/main.scene.json", &SCENE.replace("TRAITS", self.traits));
