@@ -65,6 +65,8 @@ pub enum NprFill {
     /// The brightness of the lit scene.
     #[default]
     Grayscale,
+    /// The lit scene as it is, with its background. Lines fade into the fog.
+    Color,
 }
 
 /// Makes the bright parts of the 3D layer glow.

@@ -188,6 +188,7 @@ impl Shot<'_> {
         let mut data = ViewData::new(self.view, reverse * clip_from_world, self.origin);
         data.light_count = self.lights.len() as u32;
         data.emissive_passthrough = self.request.emissive_passthrough;
+        data.fogs_ink = self.request.fogs_ink.into();
         self.fog.iter().for_each(|fog| data.set_fog(fog, self.origin));
         data
     }

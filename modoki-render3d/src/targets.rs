@@ -38,11 +38,13 @@ pub(crate) struct SceneRequest {
     pub(crate) scale: f64,
     /// How far what glows keeps its colour in an ink drawing.
     pub(crate) emissive_passthrough: f32,
+    /// Whether lines of ink take the colour of the fog, as the meshes do.
+    pub(crate) fogs_ink: bool,
 }
 
 impl Default for SceneRequest {
     fn default() -> Self {
-        Self { outlines: false, scale: 1.0, emissive_passthrough: 1.0 }
+        Self { outlines: false, scale: 1.0, emissive_passthrough: 1.0, fogs_ink: false }
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct ViewData {
     fog_mode: u32,
     fog_shape: [f32; 2],
     pub(crate) emissive_passthrough: f32,
-    padding: f32,
+    pub(crate) fogs_ink: u32,
 }
 
 impl ViewData {

@@ -13,7 +13,7 @@ pub(super) const FXAA: &str = filter_source!("fxaa.wgsl");
 #[repr(C)]
 pub(super) struct InkData {
     background: [f32; 3],
-    is_flat: u32,
+    fill: u32,
     thresholds: [f32; 3],
     thickness: f32,
     strength: f32,
@@ -37,7 +37,11 @@ impl InkData {
         let depth = look.depth_threshold * (camera.far - camera.near);
         Self {
             background: camera.clear_color.to_linear(),
-            is_flat: (look.fill_mode == NprFill::Flat).into(),
+            fill: match look.fill_mode {
+                NprFill::Flat => 1,
+                NprFill::Color => 2,
+                _ => 0,
+            },
             // `smoothstep` needs two different ends.
             thresholds: [depth, look.normal_threshold, look.color_threshold]
                 .map(|threshold| threshold.max(1e-5) as f32),

@@ -1,10 +1,10 @@
-// Lines along edges, over a plain fill. `first` is the lit picture, `second` has view normals and
+// Lines along edges, over a fill. `first` is the lit picture, `second` has view normals and
 // depth, and `third` each material's line colour and the share of its lit colour that it keeps.
 
 // Matches `InkData` in ink.rs.
 struct Ink {
     background: vec3f,
-    is_flat: u32,
+    fill: u32,
     // For depth, normals and luminance.
     thresholds: vec3f,
     thickness: f32,
@@ -13,6 +13,9 @@ struct Ink {
     lift: f32,
     far: f32,
 }
+
+const FILL_FLAT = 1u;
+const FILL_COLOR = 2u;
 
 @group(0) @binding(4) var<uniform> ink: Ink;
 
@@ -46,8 +49,9 @@ fn depth_step(before: f32, here: f32, after: f32) -> f32 {
 @fragment
 fn apply(pixel: Pixel) -> @location(0) vec4f {
     let texel = vec2i(pixel.position.xy);
+    let lit = textureLoad(first, texel, 0).rgb;
     if length(textureLoad(second, texel, 0).xyz) < 0.5 {
-        return vec4f(ink.background, 1.0);
+        return vec4f(select(ink.background, lit, ink.fill == FILL_COLOR), 1.0);
     }
 
     // Sobel's operator, across and down.
@@ -80,10 +84,9 @@ fn apply(pixel: Pixel) -> @location(0) vec4f {
     let edges = smoothstep(ink.thresholds, ink.thresholds * 2.0, slopes);
     let edge = max(edges.x, max(edges.y, edges.z));
 
-    let lit = textureLoad(first, texel, 0).rgb;
     let material = textureLoad(third, texel, 0);
     let grey = pow(clamp(luminance(lit), 1e-12, 1.0), ink.gamma);
-    let plain = select(mix(grey, 1.0, ink.lift), 1.0, ink.is_flat != 0u);
-    let fill = mix(vec3f(plain), lit, saturate(material.a));
+    let plain = select(mix(grey, 1.0, ink.lift), 1.0, ink.fill == FILL_FLAT);
+    let fill = mix(vec3f(plain), lit, select(saturate(material.a), 1.0, ink.fill == FILL_COLOR));
     return vec4f(mix(fill, material.rgb, edge * ink.strength), 1.0);
 }

@@ -12,7 +12,7 @@ use filter::Effect;
 use ink::{FxaaData, InkData};
 use modoki_ecs::World;
 use modoki_gpu::LayerFrame;
-use modoki_model::{BloomPostFx, Camera, NprPostFx, Settings3D};
+use modoki_model::{BloomPostFx, Camera, NprFill, NprPostFx, Settings3D};
 use tone::Tone;
 pub(crate) use tone::fill;
 use wgpu::TextureView;
@@ -48,6 +48,7 @@ impl PostPlan {
                     outlines: true,
                     scale: look.super_sample_scale,
                     emissive_passthrough: look.emissive_passthrough as f32,
+                    fogs_ink: look.fill_mode == NprFill::Color,
                 };
                 let fxaa = look.fxaa.then(|| FxaaData::new(&look));
                 (request, Style { ink: Some(InkData::new(&look, camera)), fxaa })

@@ -28,6 +28,6 @@ fn describe(in: Varyings, @builtin(front_facing) is_front: bool) -> Outlines {
     let glow = dot(surface.emissive, vec3f(0.2126, 0.7152, 0.0722)) * view.emissive_passthrough;
     return Outlines(
         vec4f(view.view_from_world * surface.normal, clamp(view_depth(in.from_eye), -BRIGHTEST, BRIGHTEST)),
-        vec4f(ink.rgb, saturate(max(preserve, glow))),
+        vec4f(select(ink.rgb, fogged(ink.rgb, in.from_eye), view.fogs_ink != 0u), saturate(max(preserve, glow))),
     );
 }

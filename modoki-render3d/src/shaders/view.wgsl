@@ -14,7 +14,7 @@ struct View {
     // Where linear fog begins and how deep it is, or the density and the height.
     fog_shape: vec2f,
     emissive_passthrough: f32,
-    padding: f32,
+    fogs_ink: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

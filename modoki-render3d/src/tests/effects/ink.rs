@@ -36,6 +36,24 @@ fn a_step_in_depth_or_brightness_makes_a_line_from_its_threshold_on() {
 }
 
 #[test]
+fn the_colour_fill_changes_nothing_but_the_edges_and_its_lines_fade_into_fog() {
+    let (mut studio, _) = head_on();
+    let sky = supply(&mut studio, "sky", EnvironmentMap::from_fn(8, |_| Vec3::Z));
+    studio.spawn(Environment::new(sky).with_show_as_background(true));
+    let square = made_of(&mut studio, Shape::Plane, unlit(0xff8000));
+    studio.spawn((Transform::default(), square.with_size(3.1)));
+    studio.spawn(sharp().with_fill_mode(NprFill::Color));
+    let across = |studio: &mut Studio| {
+        let image = studio.shoot();
+        [32, 47, 48].map(|x| <[u8; 3]>::try_from(&image.pixel(x, 32)[..3]).unwrap())
+    };
+    assert_eq!(across(&mut studio), [[255, 128, 0], [0; 3], [0, 0, 255]]);
+
+    studio.spawn(modoki_model::Fog::linear(0.1, 0.2).with_color(Color::rgb(0x00ff00)));
+    assert_eq!(across(&mut studio), [[0, 255, 0], [0, 255, 0], [0, 0, 255]]);
+}
+
+#[test]
 fn a_floor_that_recedes_gets_no_ink() {
     for projection in [Projection::Perspective, Projection::Orthographic] {
         let mut studio = Studio::untoned();
