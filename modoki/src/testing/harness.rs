@@ -1,4 +1,6 @@
 use std::any::type_name;
+use std::fs::File;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use modoki_ecs::__private::{did_you_mean, nearest, short_type_name};
@@ -8,7 +10,7 @@ use modoki_frame::{
     Action, App, Clock, Jobs, Journal, JournalEntry, NamedValues, StateHash, SystemClock, Time,
 };
 use modoki_gpu::PixelSize;
-use modoki_input::{Bindings, Control, InputEvent};
+use modoki_input::{Bindings, Control, InputEvent, Recorder};
 
 use super::{TestError, TestResult};
 use crate::launch::{Launch, Launched, Mode};
@@ -45,6 +47,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Harness {
     launched: Launched,
     allows_failures: bool,
+    recorder: Option<Recorder>,
 }
 
 /// Chooses how a [`Harness`] starts.
@@ -56,13 +59,14 @@ pub struct HarnessBuilder<'a> {
     pub(super) size: Option<PixelSize>,
     pub(super) prefs: MemoryPrefs,
     pub(super) allows_failures: bool,
+    recording: Option<PathBuf>,
     prepare: Vec<Box<dyn FnOnce(&mut App) + 'a>>,
 }
 
 impl<'a> HarnessBuilder<'a> {
     pub(super) fn new(game: Option<&'a Game>) -> Self {
-        let (scene, size, prefs, allows_failures, prepare) = Default::default();
-        Self { game, scene, seed: 1, size, prefs, allows_failures, prepare }
+        let (scene, size, prefs, allows_failures, recording, prepare) = Default::default();
+        Self { game, scene, seed: 1, size, prefs, allows_failures, recording, prepare }
     }
 
     /// Starts in this scene, by name, path or GUID.
@@ -90,6 +94,11 @@ impl<'a> HarnessBuilder<'a> {
         Self { allows_failures: true, ..self }
     }
 
+    /// Records the run in a file that `--replay` plays, in a window too. [`Harness::finish`] ends it.
+    pub fn record(self, file: impl Into<PathBuf>) -> Self {
+        Self { recording: Some(file.into()), ..self }
+    }
+
     /// Adds a hook that runs before the game's setup: the place to replace a service.
     pub fn prepare(mut self, hook: impl FnOnce(&mut App) + 'a) -> Self {
         self.prepare.push(Box::new(hook));
@@ -103,11 +112,17 @@ impl<'a> HarnessBuilder<'a> {
     }
 
     pub(super) fn start_in(self, project: &Project) -> TestResult<Harness> {
-        let Self { game, scene, seed, size, prefs, allows_failures, prepare } = self;
+        let Self { game, scene, seed, size, prefs, allows_failures, recording, prepare } = self;
         let (scene, mode) = (scene.as_deref(), Mode::Headless(prefs));
         let launch = Launch { game, project, scene, seed, size, mode };
-        let launched = launch.start(|app| prepare.into_iter().for_each(|hook| hook(app)))?;
-        let mut harness = Harness { launched, allows_failures };
+        let mut launched = launch.start(|app| prepare.into_iter().for_each(|hook| hook(app)))?;
+        let create = |path: PathBuf| {
+            File::create(&path)
+                .map_err(|error| TestError(format!("cannot write {}: {error}", path.display())))
+        };
+        let file = recording.map(create).transpose()?;
+        let recorder = file.map(|file| Recorder::start(&mut launched.app, &launched.start, file));
+        let mut harness = Harness { launched, allows_failures, recorder };
         harness.check()?;
         Ok(harness)
     }
@@ -214,6 +229,9 @@ impl Harness {
 
     /// Ends the game, as dropping the harness does, and fails if a `dispose` or a teardown does.
     pub fn finish(mut self) -> TestResult {
+        if let Some(Err(error)) = self.recorder.take().map(Recorder::finish) {
+            return Err(TestError(format!("cannot write the recording: {error}")));
+        }
         self.app_mut().shut_down();
         self.check().map(drop)
     }
