@@ -3,6 +3,7 @@
 mod canvas;
 mod lantern;
 mod marble;
+mod mesh;
 mod synth;
 
 use std::path::Path;
