@@ -2,8 +2,11 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use modoki_ecs::{Entity, World};
-use rapier3d::geometry::{Ball, Capsule, Cuboid, Shape, SharedShape, TriMeshFlags};
+use rapier3d::geometry::{
+    Ball, Capsule, ConvexPolyhedron, Cuboid, Shape, SharedShape, TriMeshFlags,
+};
 
+use super::hull::Hull;
 use super::mesh::has_volume;
 use crate::check::{Check, Quantity};
 use crate::{Collider3D, ColliderShape3D, CollisionMesh};
@@ -79,7 +82,9 @@ impl Blueprint {
         if is_trimesh {
             check.warn(": a trimesh has no inside, so this dynamic body takes its convex hull");
         }
-        let hull = has_volume(&points).then(|| SharedShape::convex_hull(&points)).flatten();
+        let hull =
+            has_volume(&points).then(|| ConvexPolyhedron::from_convex_hull(&points)).flatten();
+        let hull = hull.map(|hull| SharedShape::new(Hull(hull)));
         hull.or_else(|| check.no_shape(": its mesh is flat and has no convex hull"))
     }
 }

@@ -78,6 +78,41 @@ fn each_shape_has_the_height_that_its_outline_shows() {
 }
 
 #[test]
+fn boxes_come_to_rest_all_over_a_many_sided_face_of_a_hull() {
+    let around = |step: u32, steps: u32| {
+        DVec2::from_angle(f64::from(step) / f64::from(steps) * std::f64::consts::TAU)
+    };
+    for sides in [5, 8, 24] {
+        let mut rig = Rig::new();
+        let corners = (0..sides).map(|step| around(step, sides).as_vec2() * 8.0);
+        let slab = corners.flat_map(|it| [0.0, -0.5].map(|y| Vec3::new(it.x, y, it.y)));
+        rig.spawn((
+            at(0.0, 0.0),
+            Collider::convex(),
+            CollisionMesh::new(slab.collect::<Vec<_>>(), []),
+        ));
+        let spots = (0..14).map(|step| around(step, 14) * [3.0, 5.7][step as usize % 2]);
+        let spots = spots.chain([DVec2::ZERO]).map(|it| DVec3::new(it.x, 0.5, it.y));
+        let drop = |spot| {
+            (
+                rig.spawn((
+                    at(0.0, 0.0).with_position(spot),
+                    RigidBody::dynamic(),
+                    block(0.5, 0.5),
+                )),
+                spot,
+            )
+        };
+        let boxes: Vec<_> = spots.map(drop).collect();
+        rig.run(90);
+        for (entity, spot) in boxes {
+            near(rig.place(entity).distance(spot), 0.0, 0.005);
+            assert!(rig.get::<RigidBody>(entity).is_sleeping, "{sides} sides, at {spot}");
+        }
+    }
+}
+
+#[test]
 fn bad_meshes_warn_by_name_and_a_dynamic_trimesh_takes_its_hull() {
     let sheet = [Vec3::ZERO, Vec3::X, Vec3::Z];
     for (collider, mesh, fault) in [
