@@ -61,6 +61,7 @@ mod scene;
 mod service;
 mod setup_error;
 mod simulation;
+mod source;
 mod stores;
 mod system_config;
 #[cfg(test)]

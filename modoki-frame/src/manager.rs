@@ -6,7 +6,7 @@ use modoki_ecs::{IntoSystem, SystemResult, Value, World};
 use crate::ActionSpec;
 use crate::action_spec::ActionConfig;
 use crate::owned::Name;
-use crate::values::Source;
+use crate::source::Source;
 
 /// Logic that answers to events and has no tick. While it is active, it is a resource, and its
 /// actions and read sources exist. Each activation makes a new one, so no state leaks between them.
@@ -106,7 +106,7 @@ impl ManagerSpec {
         name: impl Into<Cow<'static, str>>,
         read: impl Fn(&World) -> V + Send + 'static,
     ) -> Self {
-        self.sources.push((name.into(), Box::new(move |world| read(world).into())));
+        self.sources.push((name.into(), Source::new(read)));
         self
     }
 }

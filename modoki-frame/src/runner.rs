@@ -7,7 +7,8 @@ use modoki_ecs::{Record, World};
 use crate::action_spec::Handler;
 use crate::failure::{attempt, catch};
 use crate::owned::{Name, Owned, Owner};
-use crate::values::{Source, Sources};
+use crate::source::Source;
+use crate::values::Sources;
 use crate::{Action, ActionError, Actions, Failure, Journal, Level, PlayState, Role};
 
 /// How deep actions may raise actions.

@@ -8,9 +8,8 @@ use modoki_ecs::{Value, ValueError, World};
 
 use crate::failure::catch;
 use crate::owned::Owned;
+use crate::source::Source;
 use crate::stores::{StoreEntry, Stores};
-
-pub(crate) type Source = Box<dyn Fn(&World) -> Value + Send>;
 
 /// A resource.
 #[derive(Default)]
@@ -134,7 +133,8 @@ impl NamedValues for World {
             return found.flatten().ok_or_else(|| NameError::Absent { name: name.to_owned() });
         }
         let source = source(self, name).ok_or_else(|| unknown(self, name))?;
-        catch(|| source(self)).map_err(|cause| NameError::Failed { name: name.to_owned(), cause })
+        catch(|| source.with(self, Value::clone))
+            .map_err(|cause| NameError::Failed { name: name.to_owned(), cause })
     }
 
     fn set_value(&mut self, name: &str, value: impl Into<Value>) -> Result<(), NameError> {
@@ -183,7 +183,7 @@ pub fn peek_value(world: &World, name: &str, look: impl FnOnce(&Value)) -> Optio
         return index.map(|index| Home::Store(store_bit(index)));
     }
     let source = source(world, name)?;
-    catch(|| source(world)).ok().as_ref().map(look).map(|()| Home::Source)
+    catch(|| source.with(world, look)).ok().map(|()| Home::Source)
 }
 
 /// Tells which stores have been written.

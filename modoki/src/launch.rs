@@ -28,7 +28,7 @@ impl Plugin for EnginePlugin {
         app.add_plugin(modoki_input::InputPlugin)
             .insert_resource(Prefs::default())
             .insert_resource(WindowSettings::default())
-            .add_source("inputDevice", |world| {
+            .add_text_source("inputDevice", |world| {
                 world.resource().and_then(Input::device).map_or("", Device::name)
             });
         #[cfg(feature = "3d")]

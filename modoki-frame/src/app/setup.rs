@@ -10,6 +10,7 @@ use crate::managers::Entry;
 use crate::owned::Owner;
 use crate::pipeline::When;
 use crate::simulation::Simulation;
+use crate::source::Source;
 use crate::stores::{StoreEntry, Stores};
 use crate::{
     ActionSpec, Failure, IntoSystemConfig, Manager, Priority, Service, SetupError, SystemName,
@@ -164,8 +165,18 @@ impl App {
         name: impl Into<Cow<'static, str>>,
         read: impl Fn(&World) -> V + Send + 'static,
     ) -> &mut Self {
-        let source = Box::new(move |world: &World| read(world).into());
-        self.simulation.runner.sources().add(self.owner, name.into(), source);
+        self.simulation.runner.sources().add(self.owner, name.into(), Source::new(read));
+        self
+    }
+
+    /// Like [`add_source`](Self::add_source), for a text that the getter can lend. A UI that is
+    /// bound to it allocates only when it changes.
+    pub fn add_text_source(
+        &mut self,
+        name: impl Into<Cow<'static, str>>,
+        read: impl Fn(&World) -> &str + Send + 'static,
+    ) -> &mut Self {
+        self.simulation.runner.sources().add(self.owner, name.into(), Source::text(read));
         self
     }
 
