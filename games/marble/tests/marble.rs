@@ -77,14 +77,17 @@ fn the_volume_survives_a_restart() -> TestResult {
 }
 
 #[test]
-fn a_steady_tick_allocates_nothing() -> TestResult {
+fn a_steady_tick_allocates_only_in_the_physics_solver() -> TestResult {
     let mut test = Harness::builder(&marble::game()).scene("meadow").start()?;
-    test.step(2)?.press("Enter")?.step(360)?;
+    // The clock's label changes every 60 ticks, so what follows falls between two changes.
+    test.step(2)?.press("Enter")?.hold("KeyA")?.step(305)?;
     let app = test.app_mut();
-    let mut counts: Vec<_> =
-        (0..120).map(|_| allocation_counter::measure(|| app.step()).count_total).collect();
-    println!("{counts:?}");
-    counts.sort();
-    assert_eq!(counts[60], 0);
+    let count = |app: &mut App| {
+        allocation_counter::measure(|| (0..20).for_each(|_| app.step())).count_total
+    };
+    assert!(count(app) > 0, "rapier allocates, and the counter counts");
+    assert!(app.remove_system("engine.physics3d"));
+    app.step();
+    assert_eq!(count(app), 0);
     Ok(())
 }

@@ -58,15 +58,46 @@ impl Bot<'_> {
         if self.is(to, "Hammer") {
             return self.dodge(to, self.way(from, to));
         }
-        let near = if self.is(to, "Goal") { 0.0 } else { 1.2 };
+        if let Some(turn) = self.sweeper_on(from) {
+            self.circle(from, turn, self.way(from, to))?;
+        }
+        let near = match self.sweeper_on(to) {
+            Some(_) => 3.6,
+            None if self.is(to, "Goal") => 0.0,
+            None => 1.2,
+        };
+        let mut stalled = 0;
         while self.place(self.marble).distance(self.place(to)) > near {
             // It keeps to the line between the two, where the bridge is.
             let (here, end, way) = (self.place(self.marble), self.place(to), self.way(from, to));
             let aim = end - way * ((end - here).dot(way) - 1.5).max(0.0);
-            let jumps = ferry.is_none() && !self.is(from, "Spring") && self.should_jump(way)?;
+            let is_gap = ferry.is_none() && !self.is(from, "Spring") && self.is_at_edge(way)?;
+            stalled = if self.velocity(self.marble).length() < 0.3 { stalled + 1 } else { 0 };
+            let jumps = is_gap || stalled % 30 == 29;
             self.steer(((aim - here) * 4.0).clamp_length_max(CRUISE), jumps)?;
         }
         Ok(())
+    }
+
+    /// Goes round an island the way its sweeper turns, as far as the way out.
+    fn circle(&mut self, island: Entity, turn: f64, exit: DVec3) -> Result<(), Stop> {
+        while self.way(island, self.marble).dot(exit) < 0.93 {
+            let outward = self.way(island, self.marble);
+            let lane = self.place(island) + outward * 2.2 - self.place(self.marble);
+            self.steer(DVec3::Y.cross(outward) * 3.6 * turn.signum() + lane * 3.0, false)?;
+        }
+        Ok(())
+    }
+
+    /// How fast it turns, if there is one.
+    fn sweeper_on(&self, island: Entity) -> Option<f64> {
+        let world = self.test.world();
+        let is_here = |sweeper: &Entity| self.place(*sweeper).distance(self.place(island)) < 1.0;
+        Some(
+            world
+                .get::<Rotate3D>(world.hierarchy().find_all_by_name("Sweeper").find(is_here)?)?
+                .speed,
+        )
     }
 
     /// Waits in front of a hammer until it swings through the middle.
@@ -93,14 +124,14 @@ impl Bot<'_> {
         Ok(())
     }
 
-    /// At an edge, or before a sweeper.
-    fn should_jump(&self, way: DVec3) -> Result<bool, Stop> {
-        let physics = self.test.resource::<PhysicsWorld3D>()?;
+    fn is_at_edge(&self, way: DVec3) -> TestResult<bool> {
         let ahead = self.test.get::<Transform>("Marble")?.position + way * 0.5;
         let others = PhysicsFilter::solids().excluding(self.marble);
-        let near = physics.overlap_shape(Probe3D::sphere(1.0), ahead, others);
-        Ok(near.into_iter().any(|it| self.is(it, "Bar"))
-            || physics.cast_ray(ahead, DVec3::NEG_Y, 2.0, others).is_none())
+        Ok(self
+            .test
+            .resource::<PhysicsWorld3D>()?
+            .cast_ray(ahead, DVec3::NEG_Y, 2.0, others)
+            .is_none())
     }
 
     /// Runs a tick with the stick tilted to reach a velocity.
