@@ -80,3 +80,26 @@ fn the_profile_times_each_system_of_the_game() {
     let drift = profile["systems"].as_array().unwrap().iter().find(|it| it["name"] == "drift");
     assert!(drift.unwrap()["milliseconds"].as_f64().unwrap() > 0.0);
 }
+
+#[test]
+fn play_warns_of_a_scene_that_a_build_would_leave_out_and_not_of_what_is_only_unsaved() {
+    let mut desk = Desk::new();
+    let wagon = desk.read(CART).replace(&guid(200), &guid(201));
+    desk.post("write-file", json!({ "path": "assets/wagon.prefab.json", "content": wagon }));
+    desk.post("instantiate-prefab", json!({ "path": "assets/wagon.prefab.json" }));
+    let play = |desk: &mut Desk| {
+        desk.post("step", json!({ "ticks": 2 }));
+        desk.act("stop");
+        let lines = desk.editor.console.lines().iter().map(|line| line.text.clone());
+        lines.filter(|text| text.contains("would leave out")).collect::<Vec<_>>()
+    };
+    assert_eq!(play(&mut desk), [""; 0]);
+
+    let scenes = [json!({ "guid": guid(100), "include": false })];
+    desk.post("project-settings", json!({ "content": { "scenes": scenes } }));
+    let warnings = play(&mut desk);
+    assert!(
+        matches!(&*warnings, [only] if only.contains("scenes/main.scene.json")),
+        "{warnings:?}"
+    );
+}
