@@ -106,7 +106,7 @@ fn boxes_come_to_rest_all_over_a_many_sided_face_of_a_hull() {
         let boxes: Vec<_> = spots.map(drop).collect();
         rig.run(90);
         for (entity, spot) in boxes {
-            near(rig.place(entity).distance(spot), 0.0, 0.005);
+            near(rig.get::<Transform>(entity).position.distance(spot), 0.0, 0.005);
             assert!(rig.get::<RigidBody>(entity).is_sleeping, "{sides} sides, at {spot}");
         }
     }
