@@ -6,9 +6,9 @@ use modoki::prelude::*;
 use crate::hero::Hero;
 
 /// Seconds in which the camera makes up about two thirds of its way, across and down.
-const LAG: DVec2 = DVec2::new(0.3, 0.25);
+const LAG: DVec2 = DVec2::new(0.3, 0.2);
 /// From the hero to where the camera aims, when it faces right.
-const LEAD: DVec2 = DVec2::new(150.0, -50.0);
+const LEAD: DVec2 = DVec2::new(150.0, -10.0);
 
 /// Keeps a camera on the hero, and its view inside these edges.
 #[derive(Component, Clone, Default)]

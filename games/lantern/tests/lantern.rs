@@ -115,3 +115,15 @@ fn each_event_sounds_and_the_tune_plays_on_through_a_change_of_scene() -> TestRe
     assert_eq!(started(test.press("Space")?.step(60)?), 4, "a jump and a landing");
     Ok(())
 }
+
+#[test]
+fn a_steady_tick_allocates_nothing_outside_the_solver() -> TestResult {
+    let mut test = level("wood")?;
+    let app = test.step(400)?.app_mut();
+    // Rapier allocates a little whenever bodies move.
+    assert!(app.remove_system("engine.physics2d"));
+    app.step();
+    let counted = allocation_counter::measure(|| (0..120).for_each(|_| app.step()));
+    assert_eq!(counted.count_total, 0);
+    Ok(())
+}

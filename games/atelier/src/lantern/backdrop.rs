@@ -92,7 +92,7 @@ fn clouds(canvas: &mut Canvas) {
 fn ridge(canvas: &mut Canvas, waves: [(f32, f32, f32); 3]) {
     let crag = |x, (repeats, height, shift)| height * libm::asinf(wave(x, repeats, shift) * 0.995);
     let line = |x| 95.0 + waves.into_iter().map(|it| crag(x, it)).sum::<f32>();
-    canvas.fill(&land(320.0, line), fade([(20.0, rgb(0xc8c8c8)), (200.0, WHITE)]));
+    canvas.fill(&land(320.0, line), fade([(20.0, rgb(0xe0e0e0)), (200.0, WHITE)]));
 }
 
 fn pines(canvas: &mut Canvas) {

@@ -121,9 +121,10 @@ fn hood(canvas: &mut Canvas, Pose { wind, eyes, gaze, .. }: Pose) {
 /// It hangs from the origin.
 pub(super) fn lantern(canvas: &mut Canvas) {
     canvas.glow(0.0, 14.0, 14.0, AMBER);
+    canvas.glow(0.0, 14.0, 14.0, CREAM);
     canvas.stroke("M 0 0 L 0 6", 1.4, INK);
-    canvas.stroke(&oval(0.0, 14.0, 6.6, 7.4), 1.4, BARK);
-    canvas.fill(&oval(0.0, 14.0, 6.6, 7.4), AMBER);
+    canvas.stroke(&oval(0.0, 14.0, 6.6, 7.4), 1.4, EMBER);
+    canvas.fill(&oval(0.0, 14.0, 6.6, 7.4), rgb(0xffdc6a));
     canvas.stroke(&oval(0.0, 14.0, 3.4, 7.2), 0.6, EMBER);
     canvas.glow(0.0, 14.5, 9.0, WHITE);
     canvas.fill(&oval(0.0, 14.5, 2.2, 3.0), WHITE);

@@ -13,7 +13,7 @@ pub(super) fn all() -> Vec<Picture> {
     vec![
         ("art/title.png", sprite([480.0, 160.0], [22.0, 130.0], title)),
         ("art/heart.png", icon(&heart)),
-        ("art/heart-lost.png", icon(&|canvas| canvas.fill(HEART, INK * 0.55))),
+        ("art/heart-lost.png", icon(&lost_heart)),
         ("art/left.png", sign("M 2 -7 L -5 0 L 2 7")),
         ("art/right.png", sign("M -2 -7 L 5 0 L -2 7")),
         ("art/jump.png", sign("M -7 -1 L 0 -8 L 7 -1 M 0 -7 V 8")),
@@ -24,6 +24,11 @@ pub(super) fn all() -> Vec<Picture> {
 fn heart(canvas: &mut Canvas) {
     canvas.inked(HEART, fade([(-8.0, rgb(0xff8a80)), (2.0, CORAL), (14.0, WINE)]));
     canvas.stroke("M -9.5 -3 Q -9 -7 -5.5 -7", 1.8, WHITE * 0.85);
+}
+
+fn lost_heart(canvas: &mut Canvas) {
+    canvas.fill(HEART, INK * 0.55);
+    canvas.stroke(HEART, 1.2, STONE);
 }
 
 /// The origin is on the baseline. A lantern hangs from the L.
