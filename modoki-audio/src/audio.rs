@@ -81,8 +81,7 @@ impl Audio {
     }
 
     /// Sends the sound to the default device from the next tick on, in place of any other output.
-    /// What is playing joins in where it has got to, so in a browser this can wait for the first
-    /// gesture.
+    /// What is playing joins in where it has got to.
     #[cfg(feature = "output")]
     pub fn open_device(&mut self) -> Result<(), crate::DeviceError> {
         Mixer::on_default_device().map(|mixer| self.attach(mixer))

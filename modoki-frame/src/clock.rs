@@ -1,6 +1,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+use std::time::Instant;
+
+#[cfg(target_family = "wasm")]
+use web_time::Instant;
 
 /// Tells a [`FrameDriver`](crate::FrameDriver) the real time.
 pub trait Clock: 'static {
@@ -13,7 +18,7 @@ pub trait Clock: 'static {
 pub struct SystemClock(std::cell::OnceCell<Instant>);
 
 impl Clock for SystemClock {
-    #[expect(clippy::disallowed_methods, reason = "this is the one place that reads the clock")]
+    #[allow(clippy::disallowed_methods, reason = "this is the one place that reads the clock")]
     fn now(&self) -> Duration {
         self.0.get_or_init(Instant::now).elapsed()
     }

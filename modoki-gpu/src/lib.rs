@@ -55,4 +55,6 @@ pub use image::{Image, ImageError};
 pub use layer::TARGET_FORMAT;
 pub use layer::{FrameStats, Layer, LayerFrame};
 pub use size::PixelSize;
+#[cfg(target_family = "wasm")]
+pub use surface::BrowserApi;
 pub use surface::WindowSurface;

@@ -4,11 +4,8 @@ use std::error::Error;
 
 use modoki_ecs::{ResMut, Warnings};
 use modoki_frame::{App, IntoSystemConfig, Priority, Service};
-use modoki_input::InputEvent;
 use modoki_ui::__private::take_copied;
 use modoki_ui::Ui;
-
-use crate::launch::Launched;
 
 pub(crate) const SYSTEM: &str = "engine.uiClipboard";
 
@@ -39,10 +36,29 @@ impl Clipboard for InMemory {
     }
 }
 
+/// A page may write to the clipboard. It reads it only when the player pastes, which comes as text.
+#[cfg(target_family = "wasm")]
+#[derive(Default)]
+struct Browser(InMemory);
+
+#[cfg(target_family = "wasm")]
+impl Clipboard for Browser {
+    fn text(&mut self) -> Result<String, Box<dyn Error>> {
+        self.0.text()
+    }
+
+    fn set_text(&mut self, text: &str) -> Result<(), Box<dyn Error>> {
+        crate::host::web::page::copy_text(text);
+        self.0.set_text(text)
+    }
+}
+
 pub(crate) fn open(is_played: bool) -> Box<dyn Clipboard> {
     match is_played {
         #[cfg(not(any(target_family = "wasm", target_os = "android", target_os = "ios")))]
         true => Box::new(desktop::Desktop::default()),
+        #[cfg(target_family = "wasm")]
+        true => Box::new(Browser::default()),
         _ => Box::new(InMemory::default()),
     }
 }
@@ -62,10 +78,11 @@ pub(crate) fn copy_from_fields(app: &mut App) {
     app.add_system(Priority::INPUT + 1, copy.named(SYSTEM));
 }
 
-pub(crate) fn paste(game: &mut Launched) {
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn paste(game: &mut crate::launch::Launched) {
     let clipboard = game.app.world_mut().resource_mut::<Service<dyn Clipboard>>();
     match clipboard.map(|mut clipboard| clipboard.untracked().text()) {
-        Some(Ok(text)) if !text.is_empty() => game.feed(InputEvent::text(text)),
+        Some(Ok(text)) if !text.is_empty() => game.feed(modoki_input::InputEvent::text(text)),
         Some(Err(error)) => log::warn!(target: "modoki", "nothing was pasted: {error}"),
         _ => {}
     }

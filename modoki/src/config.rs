@@ -23,6 +23,8 @@ pub(crate) struct Config {
     pub(crate) orientation: Orientation,
     pub(crate) content: Content,
     pub(crate) target_fps: u32,
+    /// The most physical pixels to a logical one, in a browser.
+    pub(crate) pixel_ratio_cap: f64,
     pub(crate) bindings: Bindings,
     #[cfg(feature = "3d")]
     pub(crate) settings_3d: modoki_model::Settings3D,
@@ -64,6 +66,7 @@ impl Default for Config {
             orientation: Orientation::Auto,
             content: Content::default(),
             target_fps: 60,
+            pixel_ratio_cap: 2.0,
             bindings: Bindings::default(),
             #[cfg(feature = "3d")]
             settings_3d: Default::default(),
@@ -104,6 +107,13 @@ impl Config {
         reader.set("capacitor.orientation", &mut config.orientation);
         reader.read_content(&mut config.content);
         reader.set("rendering.targetFps", &mut config.target_fps);
+        match reader.get("rendering.three.pixelRatioCap") {
+            Some(cap @ 0.25..) => config.pixel_ratio_cap = cap,
+            Some(cap) => {
+                reader.warn(format!("`rendering.three.pixelRatioCap`: {cap} is below 0.25"))
+            }
+            None => {}
+        }
         if let Some(input) = reader.find("input") {
             config.bindings.apply_config(input).into_iter().for_each(|it| reader.warn(it));
         }

@@ -9,7 +9,7 @@ use modoki_input::{Device, Input, InputEvent, InputQueue, Replay, RunStart};
 use modoki_scene::{ScenePlugin, start_scene};
 use modoki_tasks::Pool;
 
-use crate::prefs::{PrefsFile, load_and_keep_saved};
+use crate::prefs::{PlayersPrefs, load_and_keep_saved};
 use crate::project::Project;
 use crate::ui_layer::SharedUiLayer;
 use crate::{Error, Game, MemoryPrefs, Prefs, PrefsStorage, WindowSettings};
@@ -190,7 +190,10 @@ impl Launch<'_> {
 
     fn configured_app(&self, game: &Game) -> App {
         let config = &self.project.config;
+        #[cfg(not(target_family = "wasm"))]
         let mut app = App::new();
+        #[cfg(target_family = "wasm")]
+        let mut app = App::with_clock(crate::host::web::page::FrameClock);
         config.warnings.iter().for_each(|warning| app.world().warn(warning));
         self.add_files(&mut app);
         app.add_plugin(EnginePlugin).set_target_fps(config.target_fps);
@@ -219,7 +222,7 @@ impl Launch<'_> {
     fn add_platform(&self, app: &mut App, game: &Game) {
         app.add_service::<dyn PrefsStorage>(|| match (&self.mode, &game.prefs_storage) {
             (Mode::Played { .. }, Some(make)) => make(),
-            (Mode::Played { .. }, None) => Box::new(PrefsFile::of_game(&game.id)),
+            (Mode::Played { .. }, None) => Box::new(PlayersPrefs::of_game(&game.id)),
             (Mode::Headless(prefs), _) => Box::new(prefs.clone()),
             (Mode::Replayed(replay), _) => Box::new(MemoryPrefs::new(replay.start().prefs.clone())),
         });
@@ -237,6 +240,15 @@ impl Launch<'_> {
 }
 
 impl Launched {
+    /// A minimised window has no size, and the game is not laid out for that.
+    pub(crate) fn set_viewport(&mut self, viewport: Viewport) {
+        // A write that changes nothing is not recorded, so systems must not see it either.
+        let is_new = self.app.world().resource() != Some(&viewport);
+        if is_new && viewport.width > 0.0 && viewport.height > 0.0 {
+            self.app.insert_resource(viewport);
+        }
+    }
+
     /// Gives the game an event from the player, unless its UI layer takes it.
     pub(crate) fn feed(&mut self, event: InputEvent) {
         let world = self.app.world_mut();

@@ -47,9 +47,13 @@
 //! | `http` | a source for assets at network URLs |
 //! | `unstable-wgpu` | the wgpu objects that a layer draws with; outside the stability promise |
 #![forbid(unsafe_code)]
+// A browser has no use for what reads a project from disk. The desktop's build checks all of it.
+#![cfg_attr(target_family = "wasm", allow(dead_code))]
 
+pub mod capacitor;
 #[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]
 mod character_animator;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 #[cfg(feature = "ui")]
 mod clipboard;
@@ -57,6 +61,7 @@ mod clipboard;
 mod collider_sprites;
 mod config;
 mod dump;
+#[cfg(not(target_family = "wasm"))]
 mod embed;
 mod error;
 #[cfg(test)]
@@ -76,18 +81,22 @@ mod project;
 mod sound;
 #[cfg(feature = "2d")]
 mod sprite_assets;
+#[cfg(not(target_family = "wasm"))]
 mod testing;
 mod ui_layer;
 mod window_settings;
 
 #[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]
 pub use character_animator::CharacterAnimator2D;
+#[cfg(not(target_family = "wasm"))]
 pub use cli::run;
 #[cfg(feature = "ui")]
 pub use clipboard::Clipboard;
 pub use dump::Dump;
 pub use error::Error;
 pub use game::Game;
+#[cfg(target_family = "wasm")]
+pub use host::web::run;
 pub use launch::EnginePlugin;
 #[cfg(feature = "anim")]
 pub use modoki_anim as anim;
@@ -108,6 +117,7 @@ pub use modoki_ui as ui;
 pub use modoki_zones as zones;
 pub use outlines::Outlines;
 pub use prefs::{MemoryPrefs, Prefs, PrefsStorage};
+#[cfg(not(target_family = "wasm"))]
 pub use testing::{Harness, HarnessBuilder, TestError, TestResult};
 pub use ui_layer::UiLayer;
 pub use window_settings::{CursorGrab, WindowSettings};
@@ -125,6 +135,7 @@ pub mod ecs {
 }
 
 /// For Modoki's own programs. Outside the stability promise.
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};

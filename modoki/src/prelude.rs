@@ -67,4 +67,6 @@ pub use modoki_zones::{
 
 #[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]
 pub use crate::CharacterAnimator2D;
-pub use crate::{CursorGrab, Game, Harness, Outlines, Prefs, TestResult, WindowSettings};
+pub use crate::{CursorGrab, Game, Outlines, Prefs, WindowSettings};
+#[cfg(not(target_family = "wasm"))]
+pub use crate::{Harness, TestResult};

@@ -72,6 +72,14 @@ impl Project {
         }
     }
 
+    /// A shipped project, from the bytes of its config and its pack.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn downloaded(config: &[u8], pack: Vec<u8>) -> Result<Self, Error> {
+        let config = Config::of(Path::new(CONFIG), modoki_assets::parse_json(CONFIG, config)?)?;
+        let pack = Some(Arc::new(PackSource::from_bytes(PACK, pack)?));
+        Ok(Self { config, pack, ..Self::default() })
+    }
+
     fn in_folder(folder: &Path) -> Result<Self, Error> {
         if !is_project(folder) {
             return Err(Error::NotAProject(folder.to_owned()));

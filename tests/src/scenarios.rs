@@ -41,6 +41,15 @@ fn a_games_program_runs_its_scenarios_and_shows_expected_and_actual() {
 }
 
 #[test]
+fn a_scenarios_recording_replays_to_the_same_hashes() {
+    let project = Folder::for_forager();
+    project.write("tests/all.scenario.json", EVERY_STEP);
+    finish(&mut project.forager("test --record taped"), 0);
+    let replayed = finish(&mut project.forager("--headless --replay taped/tests/all.jsonl"), 0);
+    assert_contains(&replayed.stderr, "replayed ");
+}
+
+#[test]
 fn a_malformed_scenario_gets_an_error_that_names_the_place() {
     let cases = [
         ("{\n\"steps\": [ }", "line 2, column 12"),

@@ -31,7 +31,7 @@ export async function start(files, show) {
   await engine.default({ module_or_path: takeFile("game_bg.wasm") });
   if (!host) return;
   window.modoki = { state: () => JSON.parse(guarded(() => host.dump()) ?? lastState ?? "null") };
-  if (options.has("replay") && options.has("headless")) return stepToEnd();
+  if (options.has("replay") && options.has("fast")) return stepToEnd();
 
   speaker = host.sound && new Speaker((rate, seconds) => guarded(() => host.sound(rate, seconds)));
   listen(stage, send, onGesture);
@@ -109,7 +109,7 @@ async function openDevice() {
       apis = apis.filter((other) => other !== api);
     }
   }
-  fail(["it needs WebGPU or WebGL2, and neither works in this browser.", ...refusals].join("\n"));
+  if (host) fail(["it needs WebGPU or WebGL2, and neither works in this browser.", ...refusals].join("\n"));
 }
 
 async function frame(time) {
@@ -138,10 +138,17 @@ function fit() {
   guarded(() => host.resize(width, height, devicePixelRatio, insets));
 }
 
-function stepToEnd() {
-  const until = performance.now() + 100;
-  while (host && !endIfOver() && performance.now() < until) guarded(() => host.step());
-  if (host) setTimeout(stepToEnd);
+/** Runs a replay's ticks as fast as they go, and draws only its end. */
+async function stepToEnd() {
+  const isGoing = () => guarded(() => !host.hasQuit());
+  while (isGoing()) {
+    const until = performance.now() + 100;
+    while (isGoing() && performance.now() < until) guarded(() => host.step());
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  await openDevice();
+  guarded(() => host.step());
+  endIfOver();
 }
 
 function endIfOver() {

@@ -18,13 +18,18 @@ use crate::{Error, Game};
 const EXTENSION: &str = ".scenario.json";
 
 pub(super) fn command(needs_path: bool) -> Command {
-    Command::new("test").about("Runs scenario files, with no window and no GPU").arg(
+    Command::new("test").about("Runs scenario files, with no window and no GPU").args([
         Arg::new("path")
             .value_name("PATH")
             .help("A project, a folder in one, or one scenario file")
             .value_parser(value_parser!(PathBuf))
             .required(needs_path),
-    )
+        Arg::new("record")
+            .long("record")
+            .value_name("DIR")
+            .help("Write each scenario's run there as NAME.jsonl, to watch with --replay")
+            .value_parser(value_parser!(PathBuf)),
+    ])
 }
 
 pub(super) fn run(game: Option<&Game>, matches: &ArgMatches) -> Result<ExitCode, Error> {
@@ -47,9 +52,13 @@ pub(super) fn run(game: Option<&Game>, matches: &ArgMatches) -> Result<ExitCode,
     say(&format!("running {} scenario{}", files.len(), if files.len() == 1 { "" } else { "s" }));
     let mut failures = Vec::new();
     for file in &files {
-        let name =
-            file.strip_prefix(place).ok().filter(|_| place.is_dir()).unwrap_or(file).display();
-        let failure = failure_of(file, game, &project);
+        let inside = file.strip_prefix(place).ok().filter(|_| place.is_dir());
+        let recording = matches.get_one::<PathBuf>("record").map(|folder| {
+            let name = inside.or(file.file_name().map(Path::new)).unwrap_or(file);
+            folder.join(name).with_extension("").with_extension("jsonl")
+        });
+        let name = inside.unwrap_or(file).display();
+        let failure = failure_of(file, game, &project, recording.as_deref());
         say(&format!("test {name} ... {}", if failure.is_none() { "ok" } else { "FAILED" }));
         failures.extend(failure.map(|failure| format!("\n---- {name} ----\n{failure}")));
     }
@@ -61,10 +70,16 @@ pub(super) fn run(game: Option<&Game>, matches: &ArgMatches) -> Result<ExitCode,
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn failure_of(file: &Path, game: Option<&Game>, project: &Project) -> Option<String> {
+fn failure_of(
+    file: &Path,
+    game: Option<&Game>,
+    project: &Project,
+    recording: Option<&Path>,
+) -> Option<String> {
     let mut warnings = Vec::new();
     // The app catches a system's panic, but not one in the game's setup.
-    let play = AssertUnwindSafe(|| Scenario::read(file)?.run(game, project, &mut warnings));
+    let play =
+        AssertUnwindSafe(|| Scenario::read(file)?.run(game, project, recording, &mut warnings));
     let error =
         catch_unwind(play).unwrap_or_else(|panic| Err(Panicked::from(panic).into())).err()?;
     Some(

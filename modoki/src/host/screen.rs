@@ -4,8 +4,8 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use modoki_ecs::World;
-use modoki_frame::{App, Frame, FramePriority, Viewport};
-use modoki_gpu::{Compositor, Gpu, GpuError, Image, Layer, PixelSize, WindowSurface};
+use modoki_frame::{App, Frame, FramePriority, GameState, Store, Viewport};
+use modoki_gpu::{Compositor, Gpu, GpuError, Layer, PixelSize, WindowSurface};
 
 use crate::launch::Launched;
 
@@ -29,6 +29,15 @@ pub(super) struct Shared {
 }
 
 impl Screen {
+    pub(super) fn in_window(launched: &mut Launched, surface: WindowSurface) -> Self {
+        let gpu = surface.gpu().clone();
+        if let Some(store) = launched.app.world().resource::<Store<GameState>>() {
+            let name = gpu.adapter_name();
+            store.writer().update(|state| state.renderer = name);
+        }
+        Self::attach(launched, &gpu, Output::Window(surface.into()))
+    }
+
     /// Makes a game draw on `gpu`, in place of any screen that it had.
     pub(super) fn attach(launched: &mut Launched, gpu: &Gpu, output: Output) -> Self {
         let app = &mut launched.app;
@@ -80,7 +89,8 @@ impl Screen {
     }
 
     /// The last frame. One that lacks a layer is an error, so that nobody takes it for the truth.
-    pub(super) fn picture(&self) -> Result<Image, GpuError> {
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn picture(&self) -> Result<modoki_gpu::Image, GpuError> {
         let shared = self.shared();
         shared.fault.clone().map_or_else(|| shared.compositor.read_back(), Err)
     }

@@ -1,13 +1,11 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use modoki_assets::{FileError, FileErrorKind, read_json, write_atomically};
-use modoki_ecs::__private::Exact;
-use modoki_ecs::{Record, Value, Warnings};
+use modoki_assets::{FileErrorKind, read_file, write_atomically};
+use modoki_ecs::{Record, Warnings};
 
 use super::PrefsStorage;
-
-const FORMAT_VERSION: u32 = 1;
+use super::format::{self, Unreadable};
 
 pub(crate) struct PrefsFile {
     /// `None` on a system with no data folder.
@@ -42,25 +40,14 @@ fn folder_name(id: &str) -> String {
 impl PrefsStorage for PrefsFile {
     fn load(&mut self, warnings: &Warnings) -> Result<Record, Box<dyn Error>> {
         let path = self.path()?;
-        let fault = match read_json::<Value>(path) {
+        let fault = match read_file(path).map(|bytes| format::read(path, &bytes)) {
+            Ok(Ok(values)) => return Ok(values),
+            Ok(Err(Unreadable::Newer(refusal))) => return Err(refusal.into()),
             Err(error) if error.is_not_found() => return Ok(Record::new()),
             Err(error) if matches!(error.kind(), FileErrorKind::Read(_)) => {
                 return Err(error.into());
             }
-            Err(error) => error,
-            Ok(json) => {
-                match (json.get("formatVersion").and_then(Value::as_f64), json.get("values")) {
-                    (Some(newer), _) if newer > FORMAT_VERSION.into() => {
-                        let refusal =
-                            format!("it has formatVersion {newer}, which is of a newer release");
-                        return Err(FileError::content(path, refusal).into());
-                    }
-                    (_, Some(values @ Value::Record(_))) => {
-                        return Ok(Exact::from_spelling(values).into_record());
-                    }
-                    _ => FileError::content(path, "it has no object named `values`"),
-                }
-            }
+            Ok(Err(Unreadable::Corrupt(fault))) | Err(fault) => fault,
         };
         let mut names =
             (1_u64..).map(|number| path.with_extension(format!("corrupt-{number}.json")));
@@ -72,10 +59,6 @@ impl PrefsStorage for PrefsFile {
     }
 
     fn save(&mut self, values: &Record) -> Result<(), Box<dyn Error>> {
-        let file =
-            [("formatVersion", Value::from(FORMAT_VERSION)), ("values", values.clone().into())];
-        let mut text = serde_json::to_vec_pretty(&Exact(Record::from_iter(file).into()))?;
-        text.push(b'\n');
-        Ok(write_atomically(self.path()?, &text)?)
+        Ok(write_atomically(self.path()?, format::write(values)?.as_bytes())?)
     }
 }

@@ -1,6 +1,10 @@
 //! What a game remembers between runs.
 
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod file;
+mod format;
 mod saver;
 #[cfg(test)]
 mod tests;
@@ -12,8 +16,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use modoki_ecs::{FieldValue, Record, Value, ValueError, Warnings};
 
+#[cfg(test)]
 pub(crate) use self::file::PrefsFile;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use self::file::PrefsFile as PlayersPrefs;
 pub(crate) use self::saver::load_and_keep_saved;
+#[cfg(target_family = "wasm")]
+pub(crate) use self::{browser::LocalStorage as PlayersPrefs, saver::save_now};
 
 /// The player's settings and progress, as a resource: one value for each key. The host loads them
 /// before the game's setup, and saves them soon after they change.

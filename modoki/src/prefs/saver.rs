@@ -94,3 +94,8 @@ pub(crate) fn load_and_keep_saved(app: &mut App) {
         }
     }
 }
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn save_now(world: &mut World) {
+    world.resource_scope(|world, saver: &mut Saver| saver.save(world));
+}

@@ -45,7 +45,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// # }
 /// ```
 pub struct Harness {
-    launched: Launched,
+    pub(super) launched: Launched,
     allows_failures: bool,
     recorder: Option<Recorder>,
 }

@@ -12,6 +12,7 @@ use super::expectation::Expectation;
 use super::keys::Keys;
 use super::unique_keys::UniqueKeys;
 use super::{Harness, HarnessBuilder, TestError, TestResult};
+use crate::host::RecordingFile;
 use crate::project::Project;
 use crate::window_settings::LARGEST_SIDE;
 use crate::{Game, MemoryPrefs};
@@ -118,6 +119,7 @@ impl Scenario {
         &self,
         game: Option<&Game>,
         project: &Project,
+        recording: Option<&Path>,
         warnings: &mut Vec<String>,
     ) -> TestResult {
         let mut builder = HarnessBuilder::new(game);
@@ -126,6 +128,7 @@ impl Scenario {
         builder.prefs = MemoryPrefs::new(self.prefs.clone());
         builder.allows_failures = self.allows_failures;
         let mut harness = builder.start_in(project)?;
+        let recording = recording.map(|path| RecordingFile::start(path, &mut harness.launched));
         let outcome = self.steps.iter().zip(1..).try_for_each(|(step, number)| {
             let failed = step.run(&mut harness).err();
             let place =
@@ -133,7 +136,8 @@ impl Scenario {
             failed.map(place).map_or(Ok(()), Err)
         });
         warnings.extend(harness.warnings());
-        outcome.and(harness.finish())
+        let recorded = recording.map_or(Ok(()), RecordingFile::finish);
+        outcome.and(harness.finish()).and(Ok(recorded?))
     }
 }
 

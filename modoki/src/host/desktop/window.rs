@@ -3,7 +3,7 @@
 use std::panic;
 use std::sync::Arc;
 
-use modoki_frame::{GameState, Store, Viewport};
+use modoki_frame::Viewport;
 use modoki_gpu::{GpuError, Image, PixelSize, WindowSurface};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -12,10 +12,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::interrupt::Interrupt;
-use super::screen::{Output, Screen};
 use super::window_style;
 use super::winit_input::WinitInput;
 use crate::cli::RunOptions;
+use crate::host::screen::{Output, Screen};
 use crate::launch::Launched;
 use crate::{CursorGrab, Error, Prefs, WindowSettings};
 
@@ -89,12 +89,7 @@ impl Host<'_> {
         let mut surface = WindowSurface::new(Arc::clone(&window), (size.width, size.height))?;
         surface.set_vsync(settings.vsync);
         window_style::grab_cursor(&window, settings.cursor_grab);
-        let gpu = surface.gpu().clone();
-        if let Some(store) = self.launched.app.world().resource::<Store<GameState>>() {
-            let name = gpu.adapter_name();
-            store.writer().update(|state| state.renderer = name);
-        }
-        let screen = Screen::attach(self.launched, &gpu, Output::Window(surface.into()));
+        let screen = Screen::in_window(self.launched, surface);
         self.open = Some(OpenWindow { window, screen, settings });
         self.fit();
         Ok(())
@@ -106,14 +101,9 @@ impl Host<'_> {
         if let Output::Window(surface) = &mut screen.shared().output {
             surface.resize((size.width, size.height));
         }
-        // A minimised window has no size, and the game should not be laid out for that.
-        if size.width > 0 && size.height > 0 && !self.is_replay {
+        if !self.is_replay {
             let LogicalSize { width, height } = size.to_logical(scale);
-            let viewport = Viewport::new(width, height).with_scale_factor(scale);
-            // A write that changes nothing is not recorded, so systems must not see it either.
-            if self.launched.app.world().resource() != Some(&viewport) {
-                self.launched.app.insert_resource(viewport);
-            }
+            self.launched.set_viewport(Viewport::new(width, height).with_scale_factor(scale));
         }
     }
 

@@ -2,9 +2,9 @@ use modoki_frame::{App, PlayState};
 use modoki_gpu::{Gpu, Image};
 
 use super::interrupt::Interrupt;
-use super::screen::{Output, Screen, viewport_size};
 use crate::Error;
 use crate::cli::RunOptions;
+use crate::host::screen::{Output, Screen, viewport_size};
 use crate::launch::Launched;
 
 /// Runs one tick a frame. Frames are drawn only for a screenshot: the last, or with `--stats` all.

@@ -1,15 +1,20 @@
-use std::fmt;
-use std::sync::Arc;
+//! Shows frames in a window, or on a page's canvas.
+
+#[cfg(target_family = "wasm")]
+mod canvas;
+#[cfg(not(target_family = "wasm"))]
+mod window;
 
 use wgpu::CurrentSurfaceTexture;
-use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
+#[cfg(target_family = "wasm")]
+pub use self::canvas::BrowserApi;
+#[cfg(target_family = "wasm")]
+use self::canvas::Target;
+#[cfg(not(target_family = "wasm"))]
+use self::window::Target;
 use crate::blit::Blit;
-use crate::device::first_working_backend;
 use crate::{Gpu, GpuError, PixelSize};
-
-trait Window: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync {}
-impl<W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync> Window for W {}
 
 /// The drawable area of a window, with a [`Gpu`] that can draw on it.
 #[derive(Debug)]
@@ -21,36 +26,16 @@ pub struct WindowSurface {
     configured: bool,
     blit: Blit,
     gpu: Gpu,
-    window: Arc<dyn Window>,
+    target: Target,
 }
 
 impl WindowSurface {
-    /// Opens a device for `window`, whose inside is `size` physical pixels. Vsync starts on.
-    ///
-    /// The window is anything with `raw-window-handle` 0.6 handles, such as winit's.
-    ///
-    /// # Errors
-    /// [`GpuError::NoAdapter`], [`GpuError::NoDevice`] or [`GpuError::Surface`].
-    pub fn new<W>(window: Arc<W>, size: impl Into<PixelSize>) -> Result<Self, GpuError>
-    where
-        W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync + 'static,
-    {
-        Self::open(window, size.into())
-    }
-
-    fn open(window: Arc<dyn Window>, size: PixelSize) -> Result<Self, GpuError> {
-        // wgpu panics on a display without a handle.
-        (window.display_handle().and(window.window_handle()))
-            .map_err(|error| GpuError::Surface(error.to_string()))?;
-        let (gpu, surface) = first_working_backend(|descriptor| {
-            let instance =
-                wgpu::Instance::new(descriptor.with_display_handle(Box::new(Arc::clone(&window))));
-            // With no driver there is no back end to make a surface, so that is the likely cause.
-            let surface = instance
-                .create_surface(Arc::clone(&window))
-                .map_err(|error| GpuError::NoAdapter(error.to_string()))?;
-            Ok((pollster::block_on(Gpu::open(instance, Some(&surface)))?, surface))
-        })?;
+    fn on(
+        target: Target,
+        gpu: Gpu,
+        surface: wgpu::Surface<'static>,
+        size: PixelSize,
+    ) -> Result<Self, GpuError> {
         let format = best_format(&surface.get_capabilities(&gpu.adapter).formats)
             .ok_or_else(|| GpuError::Surface("it offers no pixel format".to_owned()))?;
         let config = wgpu::SurfaceConfiguration {
@@ -66,7 +51,7 @@ impl WindowSurface {
         };
         let blit = Blit::new(&gpu, format);
         gpu.check()?;
-        Ok(Self { surface: Some(surface), config, configured: false, blit, gpu, window })
+        Ok(Self { surface: Some(surface), config, configured: false, blit, gpu, target })
     }
 
     /// The device, for the compositor and the layers that draw to this window.
@@ -129,8 +114,7 @@ impl WindowSurface {
         self.gpu.check_size(self.size())?;
         let surface = match self.surface.take() {
             Some(surface) => surface,
-            None => (self.gpu.instance.create_surface(Arc::clone(&self.window)))
-                .map_err(|error| GpuError::Surface(error.to_string()))?,
+            None => self.target.surface(&self.gpu.instance).map_err(GpuError::Surface)?,
         };
         if !self.configured {
             surface.configure(&self.gpu.device, &self.config);
@@ -154,7 +138,6 @@ fn best_format(offered: &[wgpu::TextureFormat]) -> Option<wgpu::TextureFormat> {
 #[cfg(test)]
 mod tests {
     use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba16Float};
-    use wgpu::rwh::{DisplayHandle, HandleError, WindowHandle};
 
     use super::*;
 
@@ -163,26 +146,5 @@ mod tests {
         assert_eq!(best_format(&[Rgba16Float, Bgra8UnormSrgb, Bgra8Unorm]), Some(Bgra8Unorm));
         assert_eq!(best_format(&[Rgba16Float, Bgra8UnormSrgb]), Some(Bgra8UnormSrgb));
         assert_eq!(best_format(&[]), None);
-    }
-
-    #[derive(Debug)]
-    struct ClosedWindow;
-
-    impl HasWindowHandle for ClosedWindow {
-        fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
-            Err(HandleError::Unavailable)
-        }
-    }
-
-    impl HasDisplayHandle for ClosedWindow {
-        fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-            Err(HandleError::Unavailable)
-        }
-    }
-
-    #[test]
-    fn a_window_without_handles_is_an_error() {
-        let error = WindowSurface::new(Arc::new(ClosedWindow), (8, 8)).unwrap_err();
-        assert!(matches!(error, GpuError::Surface(_)), "{error}");
     }
 }

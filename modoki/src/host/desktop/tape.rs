@@ -10,18 +10,18 @@ use modoki_input::{Recorder, Replay};
 use crate::Error;
 use crate::launch::Launched;
 
-pub(super) struct RecordingFile<'a> {
+pub(crate) struct RecordingFile<'a> {
     path: &'a Path,
     recorder: Recorder,
 }
 
 impl<'a> RecordingFile<'a> {
-    pub(super) fn start(path: &'a Path, launched: &mut Launched) -> Self {
+    pub(crate) fn start(path: &'a Path, launched: &mut Launched) -> Self {
         let file = LateFile { path: path.to_owned(), file: None };
         Self { path, recorder: Recorder::start(&mut launched.app, &launched.start, file) }
     }
 
-    pub(super) fn finish(self) -> Result<(), Error> {
+    pub(crate) fn finish(self) -> Result<(), Error> {
         let unwritten = |error| FileError::new(self.path, FileErrorKind::Write(error));
         let ticks = self.recorder.finish().map_err(unwritten)?;
         log::info!(target: "modoki", "recorded {ticks} ticks in {}", self.path.display());
