@@ -5,7 +5,7 @@ use kira::Frame;
 use modoki_assets::{AssetLoader, LoadContext, LoadError};
 use modoki_ecs::{AssetKind, Value};
 
-use crate::decoder::Decoder;
+use crate::decoder::{Decoder, lacking_feature};
 
 /// 4 MB, or 11 seconds at 48 kHz. A longer clip keeps its file's bytes, and decodes as it plays.
 const MOST_DECODED_FRAMES: usize = 1 << 19;
@@ -83,8 +83,12 @@ impl AssetLoader for ClipLoader {
         let load_type = sidecar.as_ref().and_then(|it| it.get("audio")?.get("loadType")?.as_str());
         let most_decoded = if load_type == Some("stream") { 0 } else { MOST_DECODED_FRAMES };
 
-        let explain =
-            |error| format!("it is no WAV, Ogg Vorbis, MP3 or FLAC that can be decoded ({error})");
+        let explain = |error| match lacking_feature(&bytes) {
+            Some(feature) => {
+                format!("this build lacks the feature `{feature}`; turn it on, or use WAV")
+            }
+            None => format!("it is no WAV, Ogg Vorbis, MP3 or FLAC that can be decoded ({error})"),
+        };
         let mut decoder = Decoder::open(bytes.clone()).map_err(explain)?;
         let (mut frames, mut skipped) = (Vec::new(), 0_u64);
         for packet in 1.. {

@@ -16,6 +16,17 @@ use symphonia::core::units::Timestamp;
 /// MP3 and Vorbis packets lean on those before them, so a seek starts this many frames early.
 const RUN_UP: u64 = 16_384;
 
+/// The cargo feature that a file of this format needs, if it is off.
+pub(crate) fn lacking_feature(bytes: &[u8]) -> Option<&'static str> {
+    let (feature, is_on) = match bytes {
+        [b'O', b'g', b'g', b'S', ..] => ("ogg", cfg!(feature = "ogg")),
+        [b'f', b'L', b'a', b'C', ..] => ("flac", cfg!(feature = "flac")),
+        [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => ("mp3", cfg!(feature = "mp3")),
+        _ => return None,
+    };
+    (!is_on).then_some(feature)
+}
+
 pub(crate) struct Decoder {
     format: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,

@@ -40,6 +40,7 @@
 //! | `physics2d`, `physics3d` (default) | bodies, colliders, joints and characters |
 //! | `zones` (default) | trigger volumes that need no physics |
 //! | `cross-platform-determinism` | physics that gives the same bits on every platform |
+//! | `ogg`, `mp3`, `flac` (default) | those sound formats, beside WAV |
 //! | `jpeg`, `webp` (default) | those image formats, beside PNG |
 //! | `wayland` (default) | a native window under Wayland, in place of XWayland |
 //! | `watch` (default) | reloading of changed files, in a window |

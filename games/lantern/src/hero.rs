@@ -2,6 +2,7 @@
 
 use modoki::prelude::*;
 
+use crate::haptics::Buzzer;
 use crate::run::{Run, Stage};
 
 const SECONDS_OF_SAFETY: f64 = 1.5;
@@ -85,6 +86,7 @@ fn hurt(
     mut run: ResMut<Store<Run>>,
     mut journal: ResMut<Journal>,
     mut actions: ResMut<Actions>,
+    mut buzzer: Buzzer,
     mut commands: Commands,
 ) -> SystemResult {
     let (entity, mut hero, mut body, pose) = heroes.single_mut()?;
@@ -94,6 +96,7 @@ fn hurt(
     (hero.safe_for, body.vel_y) = (SECONDS_OF_SAFETY, -FLINCH_SPEED);
     run.hearts -= 1;
     journal.record("hurt", run.hearts);
+    buzzer.buzz();
     commands.spawn_prefab(&hero.hurt_effect, None, *pose);
     if run.hearts == 0 {
         commands.spawn_prefab(&hero.lose_effect, None, *pose);

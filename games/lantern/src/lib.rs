@@ -4,6 +4,7 @@
 //! with particles and a sound, which a component names and the code only spawns.
 
 mod camera;
+mod haptics;
 mod hazards;
 mod hero;
 mod level;
@@ -20,6 +21,7 @@ pub fn game() -> Game {
         app.add_plugin(run::plugin)
             .add_plugin(level::plugin)
             .add_plugin(pause::plugin)
+            .add_plugin(haptics::plugin)
             .add_plugin(hero::plugin)
             .add_plugin(hazards::plugin)
             .add_plugin(props::plugin)
