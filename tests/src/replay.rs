@@ -28,7 +28,13 @@ fn a_game_played_in_a_window_replays_to_the_same_hash_at_every_tick() {
     display.expect_pixel(60, 60, [0, 0, 255]);
     display.xdotool("key --delay 100 space Escape");
     let played = game.finish(0);
-    let dump: Json = serde_json::from_str(&played.stdout).unwrap();
+    // Only a window looks for a device for sound, and this machine may have none.
+    let state = |printed: &str| {
+        let mut dump: Json = serde_json::from_str(printed).unwrap();
+        dump["warnings"].as_array_mut().unwrap().retain(|it| !it.to_string().contains("sound"));
+        dump
+    };
+    let dump = state(&played.stdout);
     assert_contains(&read(&project, prefs), r#""visits": 5"#);
 
     let recording = read(&project, "run.jsonl");
@@ -45,7 +51,7 @@ fn a_game_played_in_a_window_replays_to_the_same_hash_at_every_tick() {
     );
     let windowed = display.show(&mut project.forager("--replay run.jsonl --dump -")).finish(0);
     for replayed in [headless, windowed] {
-        assert_eq!(serde_json::from_str::<Json>(&replayed.stdout).unwrap(), dump);
+        assert_eq!(state(&replayed.stdout), dump);
         assert_contains(&replayed.stderr, &format!("replayed {} ticks", dump["tick"]));
     }
     assert_eq!(Image::read_png(project.path("end.png")).unwrap().pixel(290, 2), [0, 255, 0, 255]);

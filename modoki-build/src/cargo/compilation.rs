@@ -30,7 +30,7 @@ const LACKS: [(&str, &str, &str); 3] = [
 /// For a small download, unless the project has a profile `web` of its own.
 const WEB_PROFILE: [&str; 6] = [
     "inherits=\"release\"",
-    "opt-level=\"s\"",
+    "opt-level=\"z\"",
     "lto=true",
     "codegen-units=1",
     "panic=\"abort\"",

@@ -13,9 +13,10 @@ const SCRIPTS: [(&str, &str); 3] = [
     ("input.js", include_str!("input.js")),
     ("sound.js", include_str!("sound.js")),
 ];
+pub(crate) const PROGRAM: &str = "game_bg.wasm";
 const BINDINGS: &str = "game.js";
 /// What the loading bar counts.
-const DOWNLOADS: [&str; 3] = ["game_bg.wasm", "assets.pack", "project.config.json"];
+const DOWNLOADS: [&str; 3] = [PROGRAM, "assets.pack", "project.config.json"];
 
 /// Adds the page and its scripts to a folder that has the rest of a web build.
 pub(crate) fn write(folder: &Path, title: &str) -> Result<(), FileError> {

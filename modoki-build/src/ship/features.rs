@@ -34,7 +34,10 @@ pub(super) fn needed_by(
     for entry in assets {
         let path = entry.path();
         match entry.kind() {
-            EntryKind::Audio => _ = features.insert("audio"),
+            EntryKind::Audio => {
+                features.insert("audio");
+                features.extend(sound_format(&source.read_start(path, 4)?));
+            }
             EntryKind::Texture => features.extend(image_format(&source.read_start(path, 12)?)),
             // Its images may be inside it.
             EntryKind::Model => features.extend(["jpeg", "webp"]),
@@ -56,6 +59,15 @@ fn image_format(start: &[u8]) -> Option<&'static str> {
     match start {
         [0xff, 0xd8, ..] => Some("jpeg"),
         [b'R', b'I', b'F', b'F', ..] => Some("webp"),
+        _ => None,
+    }
+}
+
+fn sound_format(start: &[u8]) -> Option<&'static str> {
+    match start {
+        [b'O', b'g', b'g', b'S', ..] => Some("ogg"),
+        [b'f', b'L', b'a', b'C', ..] => Some("flac"),
+        [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => Some("mp3"),
         _ => None,
     }
 }

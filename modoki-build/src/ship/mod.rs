@@ -6,6 +6,7 @@ mod output;
 mod packing;
 mod phone;
 mod player;
+mod reorder;
 mod summary;
 mod target;
 mod web;

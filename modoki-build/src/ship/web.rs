@@ -3,8 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use modoki::assets::{FileError, read_file, write_atomically};
 use wasm_bindgen_cli_support::Bindgen;
 
+use super::reorder;
 use crate::error::Error;
 use crate::page;
 
@@ -12,12 +14,20 @@ use crate::page;
 pub(super) fn write(wasm: &Path, folder: &Path, title: &str) -> Result<(), Error> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).out_name("game").typescript(false);
-    bindgen.remove_name_section(true).remove_producers_section(true);
     // It panics at some things that it does not expect in a module.
     let cause = match catch_unwind(AssertUnwindSafe(|| bindgen.web(true)?.generate(folder))) {
-        Ok(Ok(())) => return Ok(page::write(folder, title)?),
+        Ok(Ok(())) => {
+            return shrink(&folder.join(page::PROGRAM))
+                .and_then(|()| Ok(page::write(folder, title)?));
+        }
         Ok(Err(error)) => format!("{error:#}"),
         Err(_) => "wasm-bindgen has panicked".to_owned(),
     };
     Err(Error::Failed(format!("cannot make the bindings of {}: {cause}", wasm.display())))
+}
+
+fn shrink(program: &Path) -> Result<(), Error> {
+    let ordered = reorder::by_name(&read_file(program)?);
+    let ordered = ordered.map_err(|error| FileError::content(program, error.to_string()))?;
+    Ok(write_atomically(program, &ordered)?)
 }
