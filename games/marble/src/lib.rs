@@ -2,6 +2,7 @@
 
 mod camera;
 mod course;
+mod graphics;
 mod level;
 mod marble;
 mod news;
@@ -21,6 +22,7 @@ pub fn game() -> Game {
             .add_plugin(props::plugin)
             .add_plugin(camera::plugin)
             .add_plugin(records::plugin)
+            .add_plugin(graphics::plugin)
             .add_plugin(news::plugin);
         #[cfg(feature = "sound")]
         app.add_plugin(sound::plugin);

@@ -65,14 +65,19 @@ fn a_gamepad_wins_the_whole_game_which_replays_and_leaves_best_scores() -> TestR
 }
 
 #[test]
-fn the_volume_survives_a_restart() -> TestResult {
+fn the_options_survive_a_restart() -> TestResult {
     let (game, prefs) = (marble::game(), MemoryPrefs::default());
     let mut test = Harness::builder(&game).prefs(&prefs).start()?;
-    test.click("Options")?.drag_to("Music", 35.0)?.click("Back")?;
+    test.click("Options")?.drag_to("Music", 35.0)?.click("Graphics")?.click("Back")?;
     test.finish()?;
 
     let mut test = Harness::builder(&game).prefs(&prefs).start()?;
     assert_eq!(test.click("Options")?.text("Music level")?, Some("35%"));
+    assert_eq!(test.text("Graphics")?, Some("Graphics: plain"));
+    test.click("Back")?.click("Sunset Mills")?.step(1)?;
+    assert!(!test.get::<NprPostFx>("Sunset")?.enabled);
+    test.press("Enter")?.click("Pause")?.click("Options")?.click("Graphics")?;
+    assert!(test.get::<NprPostFx>("Sunset")?.enabled);
     Ok(())
 }
 
@@ -89,5 +94,19 @@ fn a_steady_tick_allocates_only_in_the_physics_solver() -> TestResult {
     assert!(app.remove_system("engine.physics3d"));
     app.step();
     assert_eq!(count(app), 0);
+    Ok(())
+}
+
+#[test]
+#[ignore = "slow: run it after changing a level or the bot"]
+fn the_bot_wins_whenever_it_sets_off() -> TestResult {
+    for level in ["meadow", "mills", "stars"] {
+        for delay in [2, 71, 149, 233] {
+            let mut test = Harness::builder(&marble::game()).scene(level).start()?;
+            bot::roll_to_goal(test.step(delay)?.press("PadSouth")?)?;
+            let (falls, seconds) = (test.journal("fall").len(), test.value("round.seconds")?);
+            println!("{level} after {delay} ticks: {falls} falls, {seconds} seconds left");
+        }
+    }
     Ok(())
 }
