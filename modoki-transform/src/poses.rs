@@ -46,7 +46,11 @@ impl From<EntityError> for PoseError {
 /// A child's world matrix, unless it is not finite. Getters and cache share it, so they agree.
 #[inline(always)]
 pub(crate) fn compose(parent: Option<&DAffine3>, local: DAffine3) -> Option<DAffine3> {
-    let world = parent.map_or(local, |parent| *parent * local);
+    // `map_or` is left as a call, with three copies of the matrix.
+    let world = match parent {
+        Some(parent) => *parent * local,
+        None => local,
+    };
     let sum =
         (world.matrix3.x_axis + world.matrix3.y_axis) + (world.matrix3.z_axis + world.translation);
     sum.element_sum().is_finite().then_some(world)
