@@ -4,6 +4,8 @@
 
 mod ecs;
 mod harness;
+#[cfg(feature = "editor")]
+mod panels;
 mod physics;
 mod propagation;
 mod scene;
@@ -17,6 +19,16 @@ usage: cargo run --release -- [FILTER...] [--seconds N] [--variants]
   FILTER       run only the workloads whose name contains one of these
   --seconds N  time to spend on each workload (default 3)
   --variants   also list every way in which each engine was tried";
+
+type Subject = fn(Duration) -> Result<(), String>;
+
+/// These print tables of their own.
+const SUBJECTS: &[(&str, Subject)] = &[
+    (scene::NAME, scene::run),
+    (physics::NAME, physics::run),
+    #[cfg(feature = "editor")]
+    (panels::NAME, panels::run),
+];
 
 struct Options {
     filters: Vec<String>,
@@ -61,11 +73,12 @@ fn main() -> ExitCode {
     };
     let all = [ecs::workloads(), propagation::workloads()].into_iter().flatten();
     let (selected, others): (Vec<_>, Vec<_>) = all.partition(|it| options.selects(&it.name));
-    // These print tables of their own.
-    let subjects: [(_, fn(_) -> _); 2] = [(scene::NAME, scene::run), (physics::NAME, physics::run)];
-    if selected.is_empty() && !subjects.iter().any(|(name, _)| options.selects(name)) {
-        let names: Vec<_> =
-            others.iter().map(|it| it.name.as_str()).chain(subjects.map(|it| it.0)).collect();
+    if selected.is_empty() && !SUBJECTS.iter().any(|(name, _)| options.selects(name)) {
+        let names: Vec<_> = others
+            .iter()
+            .map(|it| it.name.as_str())
+            .chain(SUBJECTS.iter().map(|it| it.0))
+            .collect();
         return misuse(&format!("no workload matches; there are:\n  {}", names.join("\n  ")));
     }
     if cfg!(debug_assertions) {
@@ -91,7 +104,7 @@ fn main() -> ExitCode {
             }
         }
     }
-    for (name, run) in subjects.into_iter().filter(|(name, _)| options.selects(name)) {
+    for (name, run) in SUBJECTS.iter().filter(|(name, _)| options.selects(name)) {
         if let Err(mismatch) = run(options.budget) {
             eprintln!("{name}: {mismatch}");
             status = ExitCode::FAILURE;
