@@ -88,6 +88,14 @@ fn the_games_components_are_known_and_one_that_cannot_import_leaves_that_to_the_
 }
 
 #[test]
+fn a_stranger_that_happens_to_have_an_assets_folder_is_not_built() {
+    let folder = project(ECHO);
+    fs::remove_file(folder.path("game/project.config.json")).unwrap();
+    assert_contains(&finish(&mut modoki(&folder, "check game"), 0).stdout, "Walker");
+    assert!(!folder.path("target").exists());
+}
+
+#[test]
 fn a_signal_ends_a_build_with_all_that_it_started() {
     let folder = project(ECHO);
     let script = r#"fn main() {
