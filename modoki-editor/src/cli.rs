@@ -184,6 +184,9 @@ fn edit(
     for (level, text) in said.into_iter().chain(warnings.into_iter().map(|it| (Level::Warn, it))) {
         editor.console.say(level, text);
     }
+    if address.is_some() {
+        editor.console.say(Level::Info, "the game's new code is running");
+    }
     if has_unsaved_work && let Err(refusal) = editor.run(Command::Recover { discard: false }) {
         editor.console.say(Level::Error, refusal);
     }
@@ -218,6 +221,7 @@ fn edit(
         address: Some(host.address().clone()),
         has_unsaved_work: host.editor.is_unsaved(),
         built_at: host.built_at,
+        warnings: std::mem::take(&mut host.build_warnings),
         ..Handover::default()
     };
     drop(host);

@@ -44,6 +44,9 @@ impl Code {
                 Report::Progress { current, .. } => tell(BuildEvent::Progress(current)),
                 Report::Warning(text) => tell(BuildEvent::Said(Level::Warn, text)),
                 Report::Error(text) => tell(BuildEvent::Said(Level::Error, text)),
+                Report::Output(line) if line.trim_start().starts_with("Blocking") => {
+                    tell(BuildEvent::Progress("waiting for another cargo".to_owned()));
+                }
                 Report::Step(_) | Report::Output(_) => {}
             }
         };

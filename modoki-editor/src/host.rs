@@ -37,6 +37,8 @@ pub(crate) struct Host {
     successor: Option<PathBuf>,
     /// When the last build began.
     pub(crate) built_at: Option<SystemTime>,
+    /// What it warned of, for the Console of the editor that it makes.
+    pub(crate) build_warnings: Vec<String>,
     is_dismissed: bool,
 }
 
@@ -92,6 +94,7 @@ impl Host {
             building,
             successor,
             built_at: None,
+            build_warnings: Vec::new(),
             is_dismissed,
         })
     }
@@ -171,10 +174,14 @@ impl Host {
             Event::Build(BuildEvent::Started) => {
                 (self.building, self.successor) = (Some(String::new()), None);
                 self.built_at = Some(SystemTime::now());
+                self.build_warnings.clear();
                 self.editor.console.say(Level::Info, "building the game's code");
             }
             Event::Build(BuildEvent::Progress(name)) => self.building = Some(name),
-            Event::Build(BuildEvent::Said(level, text)) => self.editor.console.say(level, text),
+            Event::Build(BuildEvent::Said(level, text)) => {
+                self.build_warnings.extend((level == Level::Warn).then(|| text.clone()));
+                self.editor.console.say(level, text);
+            }
             Event::Build(BuildEvent::Ended(program)) => {
                 if program.is_none() {
                     self.editor.console.say(

@@ -57,8 +57,10 @@ fn the_editor_is_built_and_resumes_with_new_code_after_showing_the_compilers_err
 
     write_code(&project, "second_mistake");
     wait_until("the compiler's error", || has_said("second_mistake"));
-    write_code(&project, "\"Second\"");
+    write_code(&project, "{ let idle = 0; \"Second\" }");
     wait_until("the new code", || has_kind("Second"));
+    let said = api.get("console-logs").to_string();
+    assert!(said.contains("new code is running") && said.contains("`idle`"), "{said}");
     let state = api.get("editor-state");
     assert_eq!((&state["unsaved"], &state["camera"]["distance"]), (&json!(true), &json!(33.0)));
     assert_eq!(
