@@ -30,6 +30,8 @@ struct Options {
     until_input_ends: bool,
     /// What comes before the options, for this program to be started again.
     subcommand: Option<&'static str>,
+    /// The stock program, if this is it or was started by it.
+    stock: Option<PathBuf>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -43,6 +45,7 @@ struct Handover {
     built_at: Option<SystemTime>,
     /// The project is another, which need not be this game's.
     is_any_project: bool,
+    stock: Option<PathBuf>,
 }
 
 impl Handover {
@@ -74,7 +77,11 @@ pub fn stock_commands() -> [clap::Command; 2] {
 /// Carries out one of the [`stock_commands`], unless the command line has another.
 pub fn dispatch(matches: &ArgMatches) -> Option<ExitCode> {
     Some(finish(match matches.subcommand()? {
-        ("edit", inner) => edit_any(Options { subcommand: Some("edit"), ..Options::from(inner) }),
+        ("edit", inner) => edit_any(Options {
+            subcommand: Some("edit"),
+            stock: std::env::current_exe().ok(),
+            ..Options::from(inner)
+        }),
         ("mcp", inner) => root_of(inner.get_one::<PathBuf>("path").map(|it| &**it))
             .and_then(|root| mcp::serve(root).map_err(|error| Reason::Failed.because(error))),
         _ => return None,
@@ -120,6 +127,7 @@ impl From<&ArgMatches> for Options {
             port: matches.get_one("port").copied().unwrap_or(0),
             until_input_ends: matches.get_flag("until-input-ends"),
             subcommand: None,
+            stock: Handover::received().stock,
         }
     }
 }
@@ -140,6 +148,10 @@ fn edit_any(options: Options) -> Result<()> {
     if Handover::received().is_any_project {
         // It was chosen in a window, perhaps with no terminal in sight, and a first build takes
         // minutes. So the stock editor opens at once, and shows the build.
+        if root.join("Cargo.toml").is_file() {
+            let why = "the game's own components and values are unknown until its code is built";
+            said.push((Level::Info, why.to_owned()));
+        }
         return edit(&GameEditor::default(), &options, said, Some(SystemTime::UNIX_EPOCH));
     }
     let built_at = Some(SystemTime::now());
@@ -244,12 +256,15 @@ fn show_window(_: &mut Host, _: &GameEditor) -> Result<Option<PathBuf>> {
     Err(Reason::Failed.because("this editor was built without the feature `gui`; use --headless"))
 }
 
-/// A process has one event loop in its life, so another project gets this program afresh.
+/// A process has one event loop in its life, so another project gets a program afresh: the stock one
+/// if that is known, since a game's editor has only the features of its game.
 fn switch(project: Option<PathBuf>, options: &Options) -> Result<()> {
     let Some(root) = project else { return Ok(()) };
-    let program = std::env::current_exe().map_err(|error| Reason::Failed.because(error))?;
+    let program = options.stock.clone().map_or_else(std::env::current_exe, Ok);
+    let program = program.map_err(|error| Reason::Failed.because(error))?;
+    let subcommand = options.stock.as_ref().map(|_| "edit").or(options.subcommand);
     let handover = Handover { is_any_project: true, ..Handover::default() };
-    hand_over(&program, &root, &Options { path: None, ..options.clone() }, handover)
+    hand_over(&program, &root, &Options { path: None, subcommand, ..options.clone() }, handover)
 }
 
 /// Puts another editor in this process's place. It returns only if that fails, or has ended.
@@ -257,6 +272,8 @@ fn hand_over(program: &Path, root: &Path, options: &Options, mut handover: Hando
     // The environment has a limit.
     handover.warnings.retain(|text| text.len() < 2000);
     handover.warnings.truncate(10);
+    // JSON could not hold any other.
+    handover.stock = options.stock.clone().filter(|it| it.to_str().is_some());
     let mut command = process::Command::new(runnable(program, root));
     command.args(options.subcommand);
     command

@@ -15,8 +15,8 @@ use crate::engine::Engine;
 use crate::error::Error;
 
 /// Those that a game is likely to grow into.
-const OPTIONAL_FEATURES: [&str; 7] =
-    ["anim", "particles", "zones", "webp", "3d", "physics2d", "physics3d"];
+const OPTIONAL_FEATURES: [&str; 9] =
+    ["anim", "particles", "zones", "webp", "mp3", "flac", "3d", "physics2d", "physics3d"];
 
 /// A project that is yet to be written.
 #[derive(Clone, Debug)]
