@@ -11,13 +11,10 @@ use ttf_parser::{Face, Tag};
 
 /// Ranges may be added but never removed: released games rely on them.
 const KEPT: &[RangeInclusive<u32>] = &[
-    0x0020..=0x024F, // Latin
+    0x0020..=0x017F, // Latin
+    0x0218..=0x021B, // Romanian
     0x02BB..=0x02DD, // spacing accents
     0x0300..=0x0328, // combining accents
-    0x0384..=0x03CE, // Greek
-    0x0400..=0x04E9, // Cyrillic
-    0x0590..=0x06FF, // Hebrew and Arabic
-    0x1E9E..=0x1EF9, // Vietnamese
     0x2000..=0x206F, // punctuation
     0x20A0..=0x20BF, // currencies
     0x2116..=0x2122, // № to ™
@@ -34,9 +31,22 @@ const KEPT: &[RangeInclusive<u32>] = &[
     0x26A0..=0x26A1, // ⚠ and ⚡
     0x2713..=0x2718, // ticks and crosses
     0x2764..=0x2764, // ❤
-    0xFB00..=0xFEFF, // ligatures and joined forms, which shaping substitutes
+    0xFB00..=0xFB06, // ligatures, which shaping substitutes
     0xFFFD..=0xFFFD, // the replacement character
 ];
+
+/// What the feature `all-scripts` adds.
+const MORE_SCRIPTS: &[RangeInclusive<u32>] = &[
+    0x0180..=0x024F, // rarer Latin
+    0x0384..=0x03CE, // Greek
+    0x0400..=0x04E9, // Cyrillic
+    0x0590..=0x06FF, // Hebrew and Arabic
+    0x1E9E..=0x1EF9, // Vietnamese
+    0xFB07..=0xFEFF, // joined forms, which shaping substitutes
+];
+
+/// It has nothing beyond this, and asking for all of Unicode slows every cold build.
+const LAST_IN_FONT: char = '\u{1FFFF}';
 
 /// The box that stands for a character that the font lacks.
 const MISSING_GLYPH: u16 = 0;
@@ -58,9 +68,11 @@ fn trim(font: &[u8]) -> Vec<u8> {
         without_hinting(&table(b"glyf")[offsets[glyph]..offsets[glyph + 1]])
     };
 
-    let (characters, unwanted): (BTreeMap<u32, u16>, BTreeMap<u32, u16>) = (char::MIN..=char::MAX)
+    let more = if cfg!(feature = "all-scripts") { MORE_SCRIPTS } else { &[] };
+    let (characters, unwanted): (BTreeMap<u32, u16>, BTreeMap<u32, u16>) = (char::MIN
+        ..=LAST_IN_FONT)
         .filter_map(|character| Some((u32::from(character), face.glyph_index(character)?.0)))
-        .partition(|(code, _)| KEPT.iter().any(|range| range.contains(code)));
+        .partition(|(code, _)| KEPT.iter().chain(more).any(|range| range.contains(code)));
 
     // Glyphs that no character names are reached by substitution, so they stay too.
     let unwanted: BTreeSet<u16> = unwanted.into_values().collect();

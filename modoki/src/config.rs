@@ -35,6 +35,7 @@ pub(crate) struct Config {
 
 /// Which way up a phone shows the game.
 #[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", expect(unreachable_pub, reason = "only builds read it"))]
 pub enum Orientation {
     /// As the phone is held.
     #[default]

@@ -40,6 +40,7 @@
 //! | `physics2d`, `physics3d` (default) | bodies, colliders, joints and characters |
 //! | `zones` (default) | trigger volumes that need no physics |
 //! | `cross-platform-determinism` | physics that gives the same bits on every platform |
+//! | `all-scripts` (default) | more than Latin in the built-in font |
 //! | `ogg`, `mp3`, `flac` (default) | those sound formats, beside WAV |
 //! | `jpeg`, `webp` (default) | those image formats, beside PNG |
 //! | `wayland` (default) | a native window under Wayland, in place of XWayland |

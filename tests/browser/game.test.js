@@ -45,6 +45,21 @@ async function press(visit, key) {
   await visit.ticks(3);
 }
 
+/** Goes from the title into the first level. */
+async function begin(visit, pressOnce) {
+  for (let presses = 0; presses < game.presses; presses++) {
+    await pressOnce();
+    await visit.ticks(5);
+  }
+  await visit.until("a level starts", (state) => count(state, game.started) > 0);
+}
+
+async function beginByTouch(visit) {
+  const button = middle(rect(await visit.state(), game.play));
+  await begin(visit, () => visit.tap(button));
+  return visit.until("there are controls", (state) => rect(state, game.pauseButton));
+}
+
 /** Declares tests that share one browser. `declare` gets a function that prepares a visit. */
 function inBrowser(name, flags, declare) {
   describe(name, () => {
@@ -87,8 +102,7 @@ for (const api of ["webgpu", "webgl2"]) {
     it("is played with keys", async (test) => {
       const visit = await (await prepare(test)).start();
       const title = await visit.picture(`${api}-title`);
-      await visit.page.keyboard.press("Enter");
-      await visit.until("a level starts", (state) => count(state, game.started) > 0);
+      await begin(visit, () => visit.page.keyboard.press("Enter"));
       await visit.page.keyboard.down(game.forward.key);
       await visit.until("the player gets somewhere", (state) => count(state, game.reached) > 0);
       const level = await visit.picture(`${api}-keys`);
@@ -98,9 +112,7 @@ for (const api of ["webgpu", "webgl2"]) {
 
     it("is played with touches", async (test) => {
       const visit = await (await prepare(test, { hasTouch: true })).start();
-      await visit.tap(middle(rect(await visit.state(), game.play)));
-      await visit.until("a level starts", (state) => count(state, game.started) > 0);
-      await visit.until("there are controls", (state) => rect(state, game.pauseButton));
+      await beginByTouch(visit);
       const [first, ...later] = game.forward.finger;
       await visit.touch("touchStart", first);
       for (const place of later) await visit.touch("touchMove", place);
@@ -174,8 +186,7 @@ inBrowser("the page", FLAGS.webgl2, (prepare) => {
 
   it("keeps controls out of a notch", async (test) => {
     const visit = await (await prepare(test, { hasTouch: true })).start();
-    await visit.tap(middle(rect(await visit.state(), game.play)));
-    const [x] = rect(await visit.until("there are controls", (state) => rect(state, game.pauseButton)), game.pauseButton);
+    const [x] = rect(await beginByTouch(visit), game.pauseButton);
     await visit.devtools.send("Emulation.setSafeAreaInsetsOverride", { insets: { right: 60 } });
     await visit.until("the button has moved in", (state) => rect(state, game.pauseButton)[0] < x - 30);
   });
@@ -187,10 +198,11 @@ inBrowser("the page", FLAGS.webgl2, (prepare) => {
       navigator.getGamepads = () => [window.pad, null];
     });
     await visit.start();
-    await visit.page.evaluate(() => (pad.buttons[0].pressed = true));
-    await visit.ticks(3);
-    await visit.page.evaluate(() => (pad.buttons[0].pressed = false));
-    await visit.until("a level starts", (state) => count(state, game.started) > 0);
+    await begin(visit, async () => {
+      await visit.page.evaluate(() => (pad.buttons[0].pressed = true));
+      await visit.ticks(3);
+      await visit.page.evaluate(() => (pad.buttons[0].pressed = false));
+    });
     await visit.page.evaluate((axes) => (pad.axes = axes), game.forward.padAxes);
     await visit.until("the player gets somewhere", (state) => count(state, game.reached) > 0);
   });

@@ -64,6 +64,8 @@ const ABSENT: &[(&str, &[&str])] = &[
     ("modoki-zones", &["rapier2d", "rapier3d", "modoki-physics"]),
     ("modoki --no-default-features --features 2d,physics2d,zones", &["rapier3d", "modoki-model"]),
     ("modoki --no-default-features --features 3d,physics3d", &["rapier2d", "modoki-paint"]),
+    ("lantern", &["modoki-model", "modoki-render3d", "gltf-json", "rapier3d", "modoki-editor"]),
+    ("marble", &["rapier2d", "modoki-editor", "modoki-build", "egui", "hyper"]),
     ("modoki", &["gilrs", "ureq", "cpal"]),
     ("modoki --all-features", &["modoki-editor", "egui", "tiny_http", "axum"]),
 ];
@@ -120,4 +122,14 @@ fn a_build_contains_only_what_it_uses() {
             assert!(!crates.contains(name), "{build} contains {name}");
         }
     }
+}
+
+#[test]
+fn the_2d_game_has_at_most_200_crates_without_sound_and_gamepads() {
+    let tree = cargo(
+        "tree --locked --edges normal --prefix none --package lantern --no-default-features \
+         --target x86_64-unknown-linux-gnu",
+    );
+    let crates: BTreeSet<_> = tree.lines().filter_map(|line| line.split(" (").next()).collect();
+    assert!((100..=200).contains(&crates.len()), "{} crates: {crates:?}", crates.len());
 }

@@ -82,8 +82,28 @@ impl Template {
     /// The features of `modoki` that its crate has, beside sound and gamepads.
     pub(super) fn features(self) -> &'static [&'static str] {
         match self {
-            Self::TwoD => &["2d", "ui", "physics2d", "audio", "ogg", "jpeg", "wayland", "watch"],
-            Self::ThreeD => &["3d", "ui", "physics3d", "audio", "ogg", "jpeg", "wayland", "watch"],
+            Self::TwoD => &[
+                "2d",
+                "ui",
+                "all-scripts",
+                "physics2d",
+                "audio",
+                "ogg",
+                "jpeg",
+                "wayland",
+                "watch",
+            ],
+            Self::ThreeD => &[
+                "3d",
+                "ui",
+                "all-scripts",
+                "physics3d",
+                "audio",
+                "ogg",
+                "jpeg",
+                "wayland",
+                "watch",
+            ],
             Self::Data => &[],
         }
     }

@@ -78,12 +78,15 @@ fn search(json: &Json, features: &mut BTreeSet<&'static str>) {
         Json::Object(members) => {
             for (key, value) in members {
                 features.extend(features_of(key));
+                // A player may type anything.
+                features.extend((key == "elementType" && value == "input").then_some("all-scripts"));
                 // An effect may be 2D with no canvas.
                 features.extend((key == "space" && value == "2d").then_some("2d"));
                 search(value, features);
             }
         }
         Json::String(text) => {
+            features.extend(text.chars().any(|it| it > '\u{17F}').then_some("all-scripts"));
             // The actions `audio.*`, and the volumes that a slider or a label shows.
             let signs =
                 [("audio", "audio"), ("data:image/jp", "jpeg"), ("data:image/webp", "webp")];

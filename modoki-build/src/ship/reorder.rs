@@ -60,7 +60,7 @@ impl Order {
     }
 }
 
-/// By index, and less the hash that tells one copy of a generic function from another.
+/// By index.
 fn function_names<'a>(
     section: &CustomSectionReader<'a>,
 ) -> Result<BTreeMap<usize, &'a str>, Error> {
@@ -70,10 +70,16 @@ fn function_names<'a>(
         let Name::Function(namings) = part? else { continue };
         for naming in namings {
             let wasmparser::Naming { index, name } = naming?;
-            names.insert(index as usize, name.rsplit_once("::h").map_or(name, |(stem, _)| stem));
+            names.insert(index as usize, stem(name));
         }
     }
     Ok(names)
+}
+
+/// `<Cat as Debug>::fmt::h1a2b` is most like the other `Debug>::fmt`.
+fn stem(name: &str) -> &str {
+    let unhashed = name.rsplit_once("::h").map_or(name, |(rest, _)| rest);
+    unhashed.rsplit_once(" as ").map_or(unhashed, |(_, rest)| rest)
 }
 
 impl Reencode for Order {

@@ -92,8 +92,11 @@ impl Borrower {
         }
         if !missing.is_empty() {
             let missing = listed(&missing);
-            warnings
-                .push(format!("no font has {missing}; add one to the project, or a box is drawn"));
+            let hint =
+                if cfg!(feature = "all-scripts") { "" } else { " (see the feature `all-scripts`)" };
+            warnings.push(format!(
+                "no font has {missing}; add one to the project, or a box is drawn{hint}"
+            ));
         }
         found
     }

@@ -1,5 +1,4 @@
 use std::any::type_name;
-use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,9 +9,10 @@ use modoki_frame::{
     Action, App, Clock, Jobs, Journal, JournalEntry, NamedValues, StateHash, SystemClock, Time,
 };
 use modoki_gpu::PixelSize;
-use modoki_input::{Bindings, Control, InputEvent, Recorder};
+use modoki_input::{Bindings, Control, InputEvent};
 
 use super::{TestError, TestResult};
+use crate::host::RecordingFile;
 use crate::launch::{Launch, Launched, Mode};
 use crate::project::Project;
 use crate::{Game, MemoryPrefs};
@@ -45,9 +45,9 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// # }
 /// ```
 pub struct Harness {
-    pub(super) launched: Launched,
+    launched: Launched,
     allows_failures: bool,
-    recorder: Option<Recorder>,
+    recorder: Option<RecordingFile>,
 }
 
 /// Chooses how a [`Harness`] starts.
@@ -59,7 +59,7 @@ pub struct HarnessBuilder<'a> {
     pub(super) size: Option<PixelSize>,
     pub(super) prefs: MemoryPrefs,
     pub(super) allows_failures: bool,
-    recording: Option<PathBuf>,
+    pub(super) recording: Option<PathBuf>,
     prepare: Vec<Box<dyn FnOnce(&mut App) + 'a>>,
 }
 
@@ -116,12 +116,7 @@ impl<'a> HarnessBuilder<'a> {
         let (scene, mode) = (scene.as_deref(), Mode::Headless(prefs));
         let launch = Launch { game, project, scene, seed, size, mode };
         let mut launched = launch.start(|app| prepare.into_iter().for_each(|hook| hook(app)))?;
-        let create = |path: PathBuf| {
-            File::create(&path)
-                .map_err(|error| TestError(format!("cannot write {}: {error}", path.display())))
-        };
-        let file = recording.map(create).transpose()?;
-        let recorder = file.map(|file| Recorder::start(&mut launched.app, &launched.start, file));
+        let recorder = recording.map(|path| RecordingFile::start(&path, &mut launched));
         let mut harness = Harness { launched, allows_failures, recorder };
         harness.check()?;
         Ok(harness)
@@ -229,9 +224,7 @@ impl Harness {
 
     /// Ends the game, as dropping the harness does, and fails if a `dispose` or a teardown does.
     pub fn finish(mut self) -> TestResult {
-        if let Some(Err(error)) = self.recorder.take().map(Recorder::finish) {
-            return Err(TestError(format!("cannot write the recording: {error}")));
-        }
+        self.recorder.take().map_or(Ok(()), RecordingFile::finish)?;
         self.app_mut().shut_down();
         self.check().map(drop)
     }

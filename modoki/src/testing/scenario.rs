@@ -12,7 +12,6 @@ use super::expectation::Expectation;
 use super::keys::Keys;
 use super::unique_keys::UniqueKeys;
 use super::{Harness, HarnessBuilder, TestError, TestResult};
-use crate::host::RecordingFile;
 use crate::project::Project;
 use crate::window_settings::LARGEST_SIDE;
 use crate::{Game, MemoryPrefs};
@@ -127,8 +126,8 @@ impl Scenario {
         builder.size = self.size.map(|[width, height]| PixelSize::new(width, height));
         builder.prefs = MemoryPrefs::new(self.prefs.clone());
         builder.allows_failures = self.allows_failures;
+        builder.recording = recording.map(Path::to_owned);
         let mut harness = builder.start_in(project)?;
-        let recording = recording.map(|path| RecordingFile::start(path, &mut harness.launched));
         let outcome = self.steps.iter().zip(1..).try_for_each(|(step, number)| {
             let failed = step.run(&mut harness).err();
             let place =
@@ -136,8 +135,7 @@ impl Scenario {
             failed.map(place).map_or(Ok(()), Err)
         });
         warnings.extend(harness.warnings());
-        let recorded = recording.map_or(Ok(()), RecordingFile::finish);
-        outcome.and(harness.finish()).and(Ok(recorded?))
+        outcome.and(harness.finish())
     }
 }
 

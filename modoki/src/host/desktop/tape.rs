@@ -10,19 +10,22 @@ use modoki_input::{Recorder, Replay};
 use crate::Error;
 use crate::launch::Launched;
 
-pub(crate) struct RecordingFile<'a> {
-    path: &'a Path,
+pub(crate) struct RecordingFile {
+    path: PathBuf,
     recorder: Recorder,
 }
 
-impl<'a> RecordingFile<'a> {
-    pub(crate) fn start(path: &'a Path, launched: &mut Launched) -> Self {
+impl RecordingFile {
+    pub(crate) fn start(path: &Path, launched: &mut Launched) -> Self {
         let file = LateFile { path: path.to_owned(), file: None };
-        Self { path, recorder: Recorder::start(&mut launched.app, &launched.start, file) }
+        Self {
+            path: path.to_owned(),
+            recorder: Recorder::start(&mut launched.app, &launched.start, file),
+        }
     }
 
     pub(crate) fn finish(self) -> Result<(), Error> {
-        let unwritten = |error| FileError::new(self.path, FileErrorKind::Write(error));
+        let unwritten = |error| FileError::new(&self.path, FileErrorKind::Write(error));
         let ticks = self.recorder.finish().map_err(unwritten)?;
         log::info!(target: "modoki", "recorded {ticks} ticks in {}", self.path.display());
         Ok(())
