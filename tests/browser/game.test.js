@@ -1,12 +1,11 @@
 // Plays a shipped game in Chromium. Run it with `.ci/web GAME`.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
-import { gzipSync } from "node:zlib";
 
 import { PNG } from "pngjs";
 
@@ -72,7 +71,7 @@ function inBrowser(name, flags, declare) {
 
 if (game.mostGzippedBytes) {
   it("has a small program", (test) => {
-    const bytes = gzipSync(readFileSync(join(BUILT, "web", "game_bg.wasm")), { level: 9 }).length;
+    const bytes = execFileSync("gzip", ["-9c", join(BUILT, "web", "game_bg.wasm")], { maxBuffer: 1 << 28 }).length;
     test.diagnostic(`${bytes} bytes gzipped`);
     assert(bytes <= game.mostGzippedBytes, `${bytes} bytes`);
   });

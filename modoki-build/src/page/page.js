@@ -173,6 +173,10 @@ const wanted = { fullscreen: false, cursorLocked: false, isFullscreenOwed: false
 function onGesture() {
   if (!host) return;
   speaker?.open();
+  askForWindow();
+}
+
+function askForWindow() {
   if (wanted.isFullscreenOwed) {
     const granted = () => (wanted.isFullscreenOwed = false);
     document.documentElement.requestFullscreen?.().then(granted, () => {});
@@ -186,8 +190,7 @@ export function setWindow(title, fullscreen, cursorLocked) {
   Object.assign(wanted, { fullscreen, cursorLocked });
   if (!fullscreen && document.fullscreenElement) document.exitFullscreen();
   if (!cursorLocked) document.exitPointerLock?.();
-  // Later, since the engine is in the middle of a call.
-  if (navigator.userActivation?.isActive) queueMicrotask(onGesture);
+  if (navigator.userActivation?.isActive) askForWindow();
 }
 
 export function play(game) {

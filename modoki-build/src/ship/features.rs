@@ -79,7 +79,8 @@ fn search(json: &Json, features: &mut BTreeSet<&'static str>) {
             for (key, value) in members {
                 features.extend(features_of(key));
                 // A player may type anything.
-                features.extend((key == "elementType" && value == "input").then_some("all-scripts"));
+                features
+                    .extend((key == "elementType" && value == "input").then_some("all-scripts"));
                 // An effect may be 2D with no canvas.
                 features.extend((key == "space" && value == "2d").then_some("2d"));
                 search(value, features);

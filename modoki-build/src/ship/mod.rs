@@ -2,6 +2,7 @@
 
 mod cli;
 mod features;
+mod likeness;
 mod output;
 mod packing;
 mod phone;

@@ -1,19 +1,18 @@
-//! Puts a wasm module's functions in the order of their names, and then drops the names.
+//! Renumbers a wasm module's functions, so that those that are alike lie side by side.
 //!
-//! The copies of a generic function end up side by side, where gzip finds what they share. That
-//! takes about a tenth off a download.
+//! Gzip then finds what the copies of a generic function share, which takes about a tenth off a
+//! download.
 
-use std::collections::BTreeMap;
 use std::convert::Infallible;
 
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection, Module};
-use wasmparser::{
-    CodeSectionReader, CustomSectionReader, FunctionSectionReader, KnownCustom, Name, Parser,
-    Payload, TypeRef,
-};
+use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
 
-pub(super) fn by_name(wasm: &[u8]) -> Result<Vec<u8>, Error> {
+use super::likeness;
+
+/// The module must have no section of names, since that would keep the old numbers.
+pub(super) fn by_likeness(wasm: &[u8]) -> Result<Vec<u8>, Error> {
     let mut module = Module::new();
     Order::of(wasm)?.parse_core_module(&mut module, Parser::new(0), wasm)?;
     Ok(module.finish())
@@ -28,7 +27,7 @@ struct Order {
 
 impl Order {
     fn of(wasm: &[u8]) -> Result<Self, Error> {
-        let (mut imported, mut lengths, mut names) = (0, Vec::new(), BTreeMap::new());
+        let (mut imported, mut code) = (0, Vec::new());
         for payload in Parser::new(0).parse_all(wasm) {
             match payload? {
                 Payload::ImportSection(section) => {
@@ -36,13 +35,11 @@ impl Order {
                         imported += usize::from(matches!(import?.ty, TypeRef::Func(_)));
                     }
                 }
-                Payload::CodeSectionEntry(body) => lengths.push(body.range().len()),
-                Payload::CustomSection(section) => names.append(&mut function_names(&section)?),
+                Payload::CodeSectionEntry(body) => code.push(body.as_bytes()),
                 _ => {}
             }
         }
-        let mut bodies: Vec<usize> = (0..lengths.len()).collect();
-        bodies.sort_by_key(|&body| (names.get(&(imported + body)), lengths[body]));
+        let bodies = likeness::order(&code);
         let mut indices: Vec<u32> = (0..).take(imported + bodies.len()).collect();
         for (&body, index) in bodies.iter().zip(imported as u32..) {
             indices[imported + body] = index;
@@ -58,28 +55,6 @@ impl Order {
             items.into_iter().map(|it| it.map(Some)).collect::<Result<_, _>>()?;
         Ok(self.bodies.iter().filter_map(|&body| items.get_mut(body)?.take()).collect())
     }
-}
-
-/// By index.
-fn function_names<'a>(
-    section: &CustomSectionReader<'a>,
-) -> Result<BTreeMap<usize, &'a str>, Error> {
-    let mut names = BTreeMap::new();
-    let KnownCustom::Name(parts) = section.as_known() else { return Ok(names) };
-    for part in parts {
-        let Name::Function(namings) = part? else { continue };
-        for naming in namings {
-            let wasmparser::Naming { index, name } = naming?;
-            names.insert(index as usize, stem(name));
-        }
-    }
-    Ok(names)
-}
-
-/// `<Cat as Debug>::fmt::h1a2b` is most like the other `Debug>::fmt`.
-fn stem(name: &str) -> &str {
-    let unhashed = name.rsplit_once("::h").map_or(name, |(rest, _)| rest);
-    unhashed.rsplit_once(" as ").map_or(unhashed, |(_, rest)| rest)
 }
 
 impl Reencode for Order {
@@ -105,33 +80,22 @@ impl Reencode for Order {
     ) -> Result<(), Error> {
         self.arrange(bodies)?.into_iter().try_for_each(|body| self.parse_function_body(code, body))
     }
-
-    fn parse_custom_section(
-        &mut self,
-        _: &mut Module,
-        _: CustomSectionReader<'_>,
-    ) -> Result<(), Error> {
-        Ok(())
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use wasm_encoder::{
-        ExportKind, ExportSection, Function, NameMap, NameSection, TypeSection, ValType,
-    };
+    use wasm_encoder::{ExportKind, ExportSection, Function, TypeSection, ValType};
 
     use super::*;
 
-    /// The one named `caller` is exported, and adds a constant to what `adder` gives.
-    fn module(order: [&str; 2], has_names: bool) -> Vec<u8> {
+    /// The one named `caller` is exported, and calls `adder`.
+    fn module(order: [&str; 2]) -> Vec<u8> {
         let index = |name| order.iter().position(|it| *it == name).unwrap() as u32;
         let (mut types, mut exports) = (TypeSection::new(), ExportSection::new());
         types.ty().function([], [ValType::I32]);
         types.ty().function([ValType::I32], [ValType::I32]);
         exports.export("run", ExportKind::Func, index("caller"));
         let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
-        let mut names = NameMap::new();
         for name in order {
             let mut body = Function::new([]);
             match name {
@@ -140,26 +104,22 @@ mod tests {
             };
             functions.function((name == "adder").into());
             code.function(&body);
-            names.append(index(name), name);
         }
-        let (mut module, mut name_section) = (Module::new(), NameSection::new());
+        let mut module = Module::new();
         module.section(&types).section(&functions).section(&exports).section(&code);
-        if has_names {
-            name_section.functions(&names);
-            module.section(&name_section);
-        }
         module.finish()
     }
 
     #[test]
     fn calls_exports_and_types_follow_their_functions() {
-        let ordered = by_name(&module(["caller", "adder"], true)).unwrap();
-        assert_eq!(ordered, module(["adder", "caller"], false));
+        let both = [module(["caller", "adder"]), module(["adder", "caller"])];
+        let [one, other] = both.each_ref().map(|it| by_likeness(it).unwrap());
+        assert!(one == other && both.contains(&one));
     }
 
     #[test]
     fn a_module_that_is_cut_short_is_an_error() {
-        let whole = module(["caller", "adder"], true);
-        assert!(by_name(&whole[..whole.len() - 3]).is_err());
+        let whole = module(["caller", "adder"]);
+        assert!(by_likeness(&whole[..whole.len() - 3]).is_err());
     }
 }

@@ -14,6 +14,7 @@ use crate::page;
 pub(super) fn write(wasm: &Path, folder: &Path, title: &str) -> Result<(), Error> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).out_name("game").typescript(false);
+    bindgen.remove_name_section(true).remove_producers_section(true);
     // It panics at some things that it does not expect in a module.
     let cause = match catch_unwind(AssertUnwindSafe(|| bindgen.web(true)?.generate(folder))) {
         Ok(Ok(())) => {
@@ -27,7 +28,7 @@ pub(super) fn write(wasm: &Path, folder: &Path, title: &str) -> Result<(), Error
 }
 
 fn shrink(program: &Path) -> Result<(), Error> {
-    let ordered = reorder::by_name(&read_file(program)?);
+    let ordered = reorder::by_likeness(&read_file(program)?);
     let ordered = ordered.map_err(|error| FileError::content(program, error.to_string()))?;
     Ok(write_atomically(program, &ordered)?)
 }
