@@ -142,8 +142,9 @@ fn name(meta: &ParseNestedMeta<'_>) -> Result<LitStr> {
     Ok(name)
 }
 
-/// The first paragraph of the doc comment, on one line.
-pub(crate) fn tooltip(attributes: &[Attribute]) -> String {
+/// The first paragraph of the doc comment, on one line. No editor runs in a browser, so a web build
+/// leaves it out.
+pub(crate) fn tooltip(attributes: &[Attribute]) -> proc_macro2::TokenStream {
     let line = |attribute: &Attribute| match &attribute.meta {
         Meta::NameValue(doc) if doc.path.is_ident("doc") => match &doc.value {
             Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value().trim().to_owned()),
@@ -152,5 +153,6 @@ pub(crate) fn tooltip(attributes: &[Attribute]) -> String {
         _ => None,
     };
     let lines = attributes.iter().filter_map(line).skip_while(String::is_empty);
-    lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    let text = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    quote::quote!(if ::core::cfg!(target_family = "wasm") { "" } else { #text })
 }

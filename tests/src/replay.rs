@@ -4,7 +4,7 @@ use modoki::gpu::Image;
 use serde_json::{Value as Json, json};
 
 use crate::support::display::Display;
-use crate::support::{Folder, MEADOW, THREE_LAYERS, assert_contains, finish, named};
+use crate::support::{Folder, MEADOW, THREE_LAYERS, assert_contains, finish, named, window_dump};
 
 fn read(project: &Folder, file: &str) -> String {
     fs::read_to_string(project.path(file)).unwrap()
@@ -28,13 +28,7 @@ fn a_game_played_in_a_window_replays_to_the_same_hash_at_every_tick() {
     display.expect_pixel(60, 60, [0, 0, 255]);
     display.xdotool("key --delay 100 space Escape");
     let played = game.finish(0);
-    // Only a window looks for a device for sound, and this machine may have none.
-    let state = |printed: &str| {
-        let mut dump: Json = serde_json::from_str(printed).unwrap();
-        dump["warnings"].as_array_mut().unwrap().retain(|it| !it.to_string().contains("sound"));
-        dump
-    };
-    let dump = state(&played.stdout);
+    let dump = window_dump(&played.stdout);
     assert_contains(&read(&project, prefs), r#""visits": 5"#);
 
     let recording = read(&project, "run.jsonl");
@@ -51,7 +45,7 @@ fn a_game_played_in_a_window_replays_to_the_same_hash_at_every_tick() {
     );
     let windowed = display.show(&mut project.forager("--replay run.jsonl --dump -")).finish(0);
     for replayed in [headless, windowed] {
-        assert_eq!(state(&replayed.stdout), dump);
+        assert_eq!(window_dump(&replayed.stdout), dump);
         assert_contains(&replayed.stderr, &format!("replayed {} ticks", dump["tick"]));
     }
     assert_eq!(Image::read_png(project.path("end.png")).unwrap().pixel(290, 2), [0, 255, 0, 255]);

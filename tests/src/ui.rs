@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use crate::forager::game;
 use crate::support::camera::Camera;
 use crate::support::display::Display;
-use crate::support::{Folder, assert_contains, finish, named};
+use crate::support::{Folder, assert_contains, finish, named, window_dump};
 
 const GREEN: [u8; 3] = [0, 255, 0];
 const BLACK: [u8; 3] = [0, 0, 0];
@@ -62,7 +62,7 @@ fn a_player_clicks_types_pastes_and_drags_in_a_window_and_the_run_replays() {
     display.window("Forager: 8 berries");
     display.expect_pixel(290, 190, GREEN);
     display.xdotool("key Escape");
-    let dump: Json = serde_json::from_str(&game.finish(0).stdout).unwrap();
+    let dump = window_dump(&game.finish(0).stdout);
     assert_eq!(named(&dump, "Label")["text"], "Ada Ada has 8");
     assert_eq!(dump["warnings"], Json::Array(Vec::new()));
 

@@ -68,6 +68,14 @@ impl Folder {
     }
 }
 
+/// A dump, less the warning that a window gives on a machine with no device for sound.
+pub(crate) fn window_dump(printed: &str) -> Json {
+    let mut dump: Json = serde_json::from_str(printed).unwrap();
+    let warnings = dump["warnings"].as_array_mut().unwrap();
+    warnings.retain(|it| !it.to_string().contains("no output device for sound"));
+    dump
+}
+
 pub(crate) struct Printed {
     pub(crate) stdout: String,
     pub(crate) stderr: String,

@@ -51,8 +51,6 @@ pub(crate) fn run(game: Option<&Game>, options: &RunOptions) -> Result<Ending, E
     let picture = if options.headless {
         headless::run(&mut launched, options, &interrupt)?
     } else {
-        #[cfg(feature = "audio")]
-        crate::sound::open_device(launched.app.world_mut());
         window::run(&mut launched, options, interrupt.clone())?
     };
     if let Some(stats) = stats {

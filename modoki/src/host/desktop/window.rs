@@ -80,6 +80,8 @@ impl Host<'_> {
         self.read_settings(&mut settings);
         let window = events.create_window(window_style::attributes(&settings, self.launched.size));
         self.attach(window.map_err(|error| Error::Window(error.to_string()))?.into(), settings)?;
+        #[cfg(feature = "audio")]
+        crate::sound::open_device(self.launched.app.world_mut());
         self.launched.app.start();
         Ok(())
     }
