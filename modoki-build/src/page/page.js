@@ -177,11 +177,12 @@ function onGesture() {
 }
 
 function askForWindow() {
+  // First, since fullscreen uses the gesture up.
+  if (wanted.cursorLocked && !document.pointerLockElement) stage.requestPointerLock?.()?.catch(() => {});
   if (wanted.isFullscreenOwed) {
     const granted = () => (wanted.isFullscreenOwed = false);
     document.documentElement.requestFullscreen?.().then(granted, () => {});
   }
-  if (wanted.cursorLocked && !document.pointerLockElement) stage.requestPointerLock?.()?.catch(() => {});
 }
 
 export function setWindow(title, fullscreen, cursorLocked) {
