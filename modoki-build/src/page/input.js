@@ -11,6 +11,8 @@ const PAD_BUTTONS = [
 ];
 /** A phone's keyboard sends no Backspace to an empty field. */
 const FILLER = " ";
+/** A `keyCode`. In Safari, it alone marks the Enter that ends a composition. */
+const TAKEN_BY_INPUT_METHOD = 229;
 
 /** An unseen field that has focus while the game takes text, for input methods and phones. */
 const typing = document.getElementById("typing");
@@ -25,21 +27,25 @@ export function listen(stage, send, onGesture) {
 }
 
 function listenToKeys(send) {
+  // A phone's keyboard gives Enter and Backspace no code.
+  const codeOf = (event) => event.code || event.key;
   addEventListener("keydown", (event) => {
-    if (event.isComposing || event.target.id === "reload") return;
+    if (event.isComposing || event.keyCode === TAKEN_BY_INPUT_METHOD || event.target.id === "reload") return;
     // Ctrl with Alt is how Windows spells AltGr.
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
     const isLetter = [...event.key].length === 1;
-    if (event.repeat) send("repeat", event.code);
-    else send("key", event.code, true);
+    if (event.repeat) send("repeat", codeOf(event));
+    else send("key", codeOf(event), true);
     if (typing.hidden && isLetter && !isShortcut) send("text", event.key);
-    const edit = !typing.hidden && isShortcut && EDITS[event.key.toLowerCase()];
+    // A shortcut goes by the letter on a key, or by its place in a layout with no Latin letters.
+    const letter = event.key > "~" ? event.code.replace("Key", "") : event.key;
+    const edit = !typing.hidden && isShortcut && EDITS[letter.toLowerCase()];
     if (edit) send("edit", edit);
     const isBrowsers = isShortcut || /^F(5|11|12)$/.test(event.key);
     const isForField = !typing.hidden && (isLetter || ["Dead", "Process", "Unidentified"].includes(event.key));
     if (edit || !(isBrowsers || isForField)) event.preventDefault();
   });
-  addEventListener("keyup", (event) => send("key", event.code, false));
+  addEventListener("keyup", (event) => send("key", codeOf(event), false));
 }
 
 function listenToTyping(send) {
@@ -49,6 +55,8 @@ function listenToTyping(send) {
     if (event.inputType === "deleteContentBackward") [true, false].forEach((down) => send("key", "Backspace", down));
     else if (event.data) send("text", event.data);
   });
+  // Android makes some edits that cannot be prevented.
+  typing.addEventListener("input", (event) => event.isComposing || typing.value || (typing.value = FILLER));
   typing.addEventListener("compositionupdate", (event) => send("compose", event.data));
   typing.addEventListener("compositionend", (event) => {
     send("compose", "");
