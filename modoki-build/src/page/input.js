@@ -3,6 +3,7 @@
 const MOUSE_BUTTONS = ["MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "MouseForward"];
 /** By `deltaMode`: the pixels, lines and pages in one notch of a wheel. */
 const PER_NOTCH = [100, 3, 1];
+const MODIFIERS = ["Meta", "Control", "Alt", "Shift"];
 const EDITS = { a: "selectAll", c: "copy", x: "cut" };
 /** In the order of the standard mapping. The triggers are axes. */
 const PAD_BUTTONS = [
@@ -29,13 +30,20 @@ export function listen(stage, send, onGesture) {
 function listenToKeys(send) {
   // A phone's keyboard gives Enter and Backspace no code.
   const codeOf = (event) => event.code || event.key;
+  // A Mac does not tell of a key that is let go while Command is held.
+  const underCommand = new Set();
+  const release = (code) => (underCommand.delete(code), send("key", code, false));
   addEventListener("keydown", (event) => {
     if (event.isComposing || event.keyCode === TAKEN_BY_INPUT_METHOD || event.target.id === "reload") return;
     // Ctrl with Alt is how Windows spells AltGr.
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
     const isLetter = [...event.key].length === 1;
     if (event.repeat) send("repeat", codeOf(event));
-    else send("key", codeOf(event), true);
+    else {
+      if (underCommand.has(codeOf(event))) release(codeOf(event));
+      send("key", codeOf(event), true);
+    }
+    if (event.metaKey && !MODIFIERS.includes(event.key)) underCommand.add(codeOf(event));
     if (typing.hidden && isLetter && !isShortcut) send("text", event.key);
     // A shortcut goes by the letter on a key, or by its place in a layout with no Latin letters.
     const letter = event.key > "~" ? event.code.replace("Key", "") : event.key;
@@ -45,7 +53,10 @@ function listenToKeys(send) {
     const isForField = !typing.hidden && (isLetter || ["Dead", "Process", "Unidentified"].includes(event.key));
     if (edit || !(isBrowsers || isForField)) event.preventDefault();
   });
-  addEventListener("keyup", (event) => send("key", codeOf(event), false));
+  addEventListener("keyup", (event) => {
+    release(codeOf(event));
+    if (event.key === "Meta") underCommand.forEach(release);
+  });
 }
 
 function listenToTyping(send) {
