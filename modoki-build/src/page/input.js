@@ -34,7 +34,9 @@ function listenToKeys(send) {
   const underCommand = new Set();
   const release = (code) => (underCommand.delete(code), send("key", code, false));
   addEventListener("keydown", (event) => {
-    if (event.isComposing || event.keyCode === TAKEN_BY_INPUT_METHOD || event.target.id === "reload") return;
+    if (event.isComposing || event.keyCode === TAKEN_BY_INPUT_METHOD) return;
+    // Tab and Enter must reach the Reload button.
+    if (!document.getElementById("reload").hidden) return;
     // Ctrl with Alt is how Windows spells AltGr.
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
     const isLetter = [...event.key].length === 1;
