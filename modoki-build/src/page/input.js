@@ -138,7 +138,7 @@ function listenToTouches(stage, send) {
 /** For each pad that is plugged in, what was last sent of each control. */
 const pads = new Map();
 
-export function pollGamepads(send) {
+export function pollGamepads(send, onGesture) {
   let present = [];
   try {
     present = [...navigator.getGamepads()].filter((pad) => pad?.connected);
@@ -152,7 +152,9 @@ export function pollGamepads(send) {
     if (!pads.has(index)) pads.set(index, {}), send("plug", index);
     const sent = pads.get(index);
     const tell = (kind, name, value) => {
-      if (Number(value) !== Number(sent[name] ?? 0)) send(kind, index, `Pad${name}`, (sent[name] = value));
+      if (Number(value) === Number(sent[name] ?? 0)) return;
+      send(kind, index, `Pad${name}`, (sent[name] = value));
+      if (value === true) onGesture();
     };
     PAD_BUTTONS.forEach((name, at) => name && tell("pad", name, buttons[at]?.pressed ?? false));
     const [LeftX = 0, leftY = 0, RightX = 0, rightY = 0] = axes;

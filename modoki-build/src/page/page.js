@@ -116,7 +116,7 @@ async function frame(time) {
   now = time;
   if (isRunning) {
     fit();
-    pollGamepads(send);
+    pollGamepads(send, onGesture);
     // wgpu does not notice a lost WebGL context.
     const isAlive = !(device.gl && device.gl.isContextLost()) && guarded(() => host.frame());
     if (!host || endIfOver()) return;
