@@ -20,6 +20,7 @@ const pauses = new Set(["device"]);
 /** `files` has each file's address and size, by its name. */
 export async function start(files, show) {
   showMessage = show;
+  if (apis.length === 0) throw new Error(`\`gpu\` is webgpu or webgl2, not \`${options.get("gpu")}\``);
   const bar = document.getElementById("progress");
   bar.max = Object.values(files).reduce((sum, file) => sum + file.size, 0);
   if (options.has("replay")) files.recording = { url: besidePage(options.get("replay")) };
@@ -109,7 +110,10 @@ async function openDevice() {
       apis = apis.filter((other) => other !== api);
     }
   }
-  if (host) fail(["it needs WebGPU or WebGL2, and neither works in this browser.", ...refusals].join("\n"));
+  const lack = options.has("gpu")
+    ? `the address asks for ${options.get("gpu")}, which does not work in this browser.`
+    : "it needs WebGPU or WebGL2, and neither works in this browser.";
+  if (host) fail([lack, ...refusals].join("\n"));
 }
 
 async function frame(time) {
