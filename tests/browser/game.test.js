@@ -10,7 +10,7 @@ import { after, before, describe, it } from "node:test";
 import { PNG } from "pngjs";
 
 import { GAMES } from "./games.js";
-import { BUILT, FLAGS, GAME, Visit, colours, difference, launch } from "./rig.js";
+import { BUILT, FLAGS, GAME, Visit, colours, difference, launch, withEntities } from "./rig.js";
 
 const game = GAMES[GAME];
 const count = (state, type) => state.journal.filter((entry) => entry.type === type).length;
@@ -279,6 +279,124 @@ inBrowser("the page", FLAGS.webgl2, (prepare) => {
       assert.deepEqual(await visit.page.evaluate(() => calls), Array(hurts).fill({ style: "HEAVY" }));
     });
   }
+});
+
+inBrowser("a form", FLAGS.webgl2, (prepare) => {
+  const node = (name, number, traits) => {
+    const guid = `00000000-0000-4000-8000-00000000000${number}`;
+    return { name, traits: { EntityAttributes: { name, guid }, RenderableUI: true, ...traits } };
+  };
+  const size = { width: 100, height: 40 };
+  const quit = { bindings: [{ kind: "call", action: "engine.quit" }] };
+  const FORM = [
+    node("Field", 1, { UIAnchor: { anchor: "top-left" }, UIElement: { ...size, elementType: "input" } }),
+    node("Quit", 2, { UIAnchor: { anchor: "bottom-left", pivotY: 1 }, UIElement: size, UIAction: quit }),
+  ];
+
+  async function prepareForm(test, settings) {
+    const visit = await prepare(test, { viewport: { width: 320, height: 180 }, ...settings });
+    visit.served["assets.pack"] = (response, bytes) => response.end(withEntities(bytes, FORM));
+    return visit;
+  }
+
+  const click = async (visit, name) => visit.page.mouse.click(...middle(rect(await visit.state(), name)));
+
+  it("takes typing, pasting and an input method", async (test) => {
+    const visit = await (await prepareForm(test, { permissions: ["clipboard-read", "clipboard-write"] })).start();
+    const { page, devtools } = visit;
+    const holds = async (text) => {
+      const field = (await visit.ticks(4)).entities.find((entity) => entity.name === "Field");
+      assert.equal(field.traits.UIElement.text, text);
+    };
+    const key = (type, details) => devtools.send("Input.dispatchKeyEvent", { type, ...details });
+    const stroke = async (details) => (await key("rawKeyDown", details), key("keyUp", details));
+    await click(visit, "Field");
+    await page.locator("#typing:focus").waitFor();
+    await page.keyboard.type("abcde");
+    await press(visit, "Backspace");
+    await holds("abcd");
+
+    // As a phone sends it.
+    await stroke({ key: "Backspace", windowsVirtualKeyCode: 8 });
+    await holds("abc");
+
+    // Ctrl+A in a Russian layout.
+    await stroke({ key: "ф", code: "KeyA", modifiers: 2 });
+    for (const key of ["Control+c", "End", "Control+v"]) await press(visit, key);
+    await holds("abcabc");
+
+    await devtools.send("Input.imeSetComposition", { text: "e", selectionStart: 1, selectionEnd: 1 });
+    await holds("abcabc");
+    await devtools.send("Input.insertText", { text: "é" });
+    await holds("abcabcé");
+  });
+
+  it("lets go of a key whose release a Mac keeps to itself", async (test) => {
+    const visit = await (await prepareForm(test)).start();
+    await visit.page.evaluate(async () => {
+      window.sent = [];
+      (await import("./game.js")).Host.prototype.input = (json) => sent.push(JSON.parse(json));
+    });
+    await visit.page.keyboard.down("Meta");
+    await visit.page.keyboard.down("ArrowLeft");
+    await visit.page.keyboard.up("Meta");
+    assert.deepEqual(await visit.page.evaluate(() => sent.at(-1)), ["key", "ArrowLeft", false]);
+  });
+
+  it("quits, and is reloaded by keyboard", async (test) => {
+    const visit = await (await prepareForm(test, { viewport: { width: 320, height: 240 } })).start();
+    await click(visit, "Quit");
+    assert.equal(await visit.message(), "The game has ended.");
+    await visit.page.keyboard.press("Tab");
+    assert.equal(await visit.page.evaluate(() => document.activeElement.id), "reload");
+    await Promise.all([visit.page.waitForEvent("load"), visit.page.keyboard.press("Enter")]);
+  });
+
+  it("asks for the cursor before fullscreen uses the gesture up", async (test) => {
+    const visit = await prepareForm(test);
+    const window = { fullscreen: true, cursorGrab: "locked" };
+    visit.served["project.config.json"] = (response, bytes) => response.end(JSON.stringify({ ...JSON.parse(bytes), window }));
+    // The driver's own calls count as gestures.
+    await visit.page.addInitScript(() => Object.defineProperty(navigator, "userActivation", {}));
+    await visit.start();
+    await visit.page.keyboard.press("a");
+    await visit.page.waitForFunction(() => document.fullscreenElement && document.pointerLockElement);
+  });
+
+  it("plays without local storage, and opens sound at a gamepad's button", async (test) => {
+    const visit = await prepareForm(test);
+    await visit.page.addInitScript(() => {
+      Object.defineProperty(window, "localStorage", {
+        get() {
+          throw new DOMException("Access is denied", "SecurityError");
+        },
+      });
+      navigator.getGamepads = () => [{ index: 0, connected: true, axes: [], buttons: [{ pressed: true }] }];
+      window.AudioContext = class extends AudioContext {
+        isOpen = (window.isSoundOpen = true);
+      };
+    });
+    await visit.start();
+    assert.match(visit.complaints.join(), /prefs are off for this run/);
+    assert(await visit.page.evaluate(() => window.isSoundOpen));
+  });
+
+  it("shows a panic", async (test) => {
+    const visit = await prepareForm(test);
+    // wgpu takes it for granted that a shader's blocks are found.
+    await visit.page.addInitScript(() => (WebGL2RenderingContext.prototype.getUniformBlockIndex = () => 0xffffffff));
+    await visit.open();
+    assert.match(await visit.message(), /^The game stopped: the game panicked at/);
+  });
+
+  it("tells what is wrong with the address", async (test) => {
+    const visit = await prepareForm(test);
+    const faults = { "gpu=metal": /not `metal`/, "gpu=webgpu": /asks for webgpu/, "seed=x": /seed `x`/, "scene=x": /named `x`/ };
+    for (const [query, message] of Object.entries(faults)) {
+      await visit.open(`?${query}`);
+      assert.match(await visit.message(), message);
+    }
+  });
 });
 
 inBrowser("with no GPU", FLAGS.none, (prepare) => {

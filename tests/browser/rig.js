@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { gzipSync } from "node:zlib";
 
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
@@ -137,4 +138,25 @@ export function difference(one, other) {
 /** How many colours a picture has. A blank canvas has one. */
 export function colours({ data }) {
   return new Set(new Uint32Array(data.buffer, data.byteOffset, data.length / 4)).size;
+}
+
+/** A pack in which every scene has these entities in place of its own. */
+export function withEntities(pack, entities) {
+  const checksum = (bytes) => gzipSync(bytes).subarray(-8, -4);
+  const index = Buffer.from(pack.subarray(Number(pack.readBigUInt64LE(pack.length - 12)), -12));
+  const parts = [pack.subarray(0, 12)];
+  for (let entry = 0, start = 12; entry < index.length; ) {
+    const next = entry + 10 + index.readUInt16LE(entry + 8);
+    let file = pack.subarray(start, (start += index.readUInt32LE(entry)));
+    if (index.toString("utf8", entry + 10, next).endsWith(".scene.json")) {
+      file = Buffer.from(JSON.stringify({ ...JSON.parse(file), entities }));
+      index.writeUInt32LE(file.length, entry);
+      checksum(file).copy(index, entry + 4);
+    }
+    parts.push(file);
+    entry = next;
+  }
+  const [body, offset] = [Buffer.concat(parts), Buffer.alloc(8)];
+  offset.writeBigUInt64LE(BigInt(body.length));
+  return Buffer.concat([body, index, offset, checksum(index)]);
 }
