@@ -99,3 +99,16 @@ fn scaffolding_needs_an_id_and_a_free_folder_and_leaves_no_half() {
     fs::remove_file(rig.0.path("tools/broken")).unwrap();
     finish(&mut rig.build("android"), 0);
 }
+
+#[test]
+fn a_platform_that_a_killed_build_left_half_added_is_warned_of() {
+    let rig = Rig::new();
+    rig.configure(json!({ "app": { "appId": "org.example.game" } }));
+    let warning = "no build finished adding game/native/android";
+    assert!(!finish(&mut rig.build("android"), 0).stderr.contains(warning));
+
+    fs::remove_dir_all(rig.0.path("game/native/android")).unwrap();
+    rig.script("npx", "[ \"$3\" = add ] || exit 0\nmkdir android\nkill -s KILL $PPID");
+    assert_eq!(rig.build("android").output().unwrap().status.code(), None);
+    assert_contains(&finish(&mut rig.build("android"), 0).stderr, warning);
+}

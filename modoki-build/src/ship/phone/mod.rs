@@ -101,10 +101,19 @@ impl Native {
         }
         let folder = self.platform_folder();
         if folder.exists() {
-            if let Some(before) = applied.platforms.get(&self.phone) {
-                self.apply(Some(before), reporter);
+            match applied.platforms.get(&self.phone) {
+                Some(before) => self.apply(Some(before), reporter),
+                None => reporter.report(Report::Warning(format!(
+                    "no build finished adding {}, so it may be incomplete, or lack the app's name \
+                     and orientation; to start afresh, delete it and build again",
+                    folder.display()
+                ))),
             }
         } else {
+            // A build that is killed from here on leaves a folder that is not listed.
+            if applied.platforms.remove(&self.phone).is_some() {
+                write_json(&self.folder.join(APPLIED), &applied)?;
+            }
             reporter.step(format!("Adding the {} project", self.platform()))?;
             // Half a project would be taken for the developer's own next time.
             self.add_platform(reporter).inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
