@@ -49,6 +49,14 @@ impl Selection {
         let mut reports: Vec<_> = warnings.cloned().map(Report::Warning).collect();
         let config = root.join(EmbeddedProject::CONFIG);
         reports.extend(reach.faults().iter().map(|fault| report_of(fault, &config)));
+        for name in &project.content().excluded {
+            if let Err(error) = selection.manifest.find(EntryKind::Scene, name) {
+                reports.push(Report::Warning(format!(
+                    "{}: an entry of `content.scenes` excludes nothing: {error}",
+                    config.display()
+                )));
+            }
+        }
         reports.extend(selection.check(project, has_code, reporter)?);
         // A game's code may name the scene to start with, or need none.
         if !has_code && project.content().included.is_empty() {

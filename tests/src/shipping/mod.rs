@@ -244,6 +244,18 @@ fn errors_and_broken_references_stop_a_build_before_the_compiler_starts() {
 }
 
 #[test]
+fn a_misspelled_exclusion_is_warned_of() {
+    let rig = Rig::new();
+    rig.0.write("game/assets/scenes/secret.scene.json", r#"{ "entities": [] }"#);
+    let said_without = |name: &str| {
+        rig.configure(json!({ "content": { "scenes": [{ "guid": name, "include": false }] } }));
+        finish(&mut rig.build("desktop"), 0).stderr
+    };
+    assert_contains(&said_without("secert"), "excludes nothing");
+    assert!(!said_without("secret").contains("excludes nothing"));
+}
+
+#[test]
 fn a_missing_tool_comes_with_the_command_that_installs_it() {
     let rig = Rig::new();
     rig.configure(json!({ "app": { "appId": "org.example.game" } }));
