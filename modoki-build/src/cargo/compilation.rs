@@ -9,7 +9,7 @@ use crate::process::Line;
 use crate::report::{Report, Reporter};
 
 /// What cargo says when the machine lacks something, what that is, and how to get it.
-const LACKS: [(&str, &str, &str); 3] = [
+const LACKS: [(&str, &str, &str); 4] = [
     (
         "custom build command for `alsa-sys",
         "the development package of libasound, which sound needs",
@@ -24,6 +24,12 @@ const LACKS: [(&str, &str, &str); 3] = [
         "linker `cc` not found",
         "a C linker",
         "`sudo apt install build-essential` (macOS: `xcode-select --install`)",
+    ),
+    (
+        "linker `link.exe` not found",
+        "the linker of Visual Studio",
+        "`winget install Microsoft.VisualStudio.2022.BuildTools --override \
+         \"--passive --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended\"`",
     ),
 ];
 

@@ -270,6 +270,13 @@ fn a_missing_tool_comes_with_the_command_that_installs_it() {
         rig.0.write("tools/build", format!("echo '{complaint}' >&2; exit 101"));
         assert_contains(&finish(&mut rig.build("desktop"), 1).stderr, package);
     }
+    for (linker, remedy) in [("cc", "build-essential"), ("link.exe", "winget install")] {
+        rig.0.write(
+            "tools/build",
+            format!("echo 'error: linker `{linker}` not found' >&2; exit 101"),
+        );
+        assert_contains(&finish(&mut rig.build("desktop"), 1).stderr, remedy);
+    }
     rig.script("rustc", "echo \"$TOOLS/none\"");
     assert_contains(
         &finish(&mut rig.build("web"), 1).stderr,
