@@ -28,7 +28,7 @@ use self::workshop::Workshop;
 use crate::cargo::{Compilation, Features, Package, Profile, WASM, need_wasm_target};
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::report::Reporter;
+use crate::report::{Report, Reporter};
 
 /// What to build, and how.
 #[derive(Clone, Debug)]
@@ -65,6 +65,10 @@ impl Build {
             Output::new(&native.as_ref().map_or(folder.clone(), Native::web_folder), &project)?;
         let workshop = Workshop::claim(&root)?;
         let package = Package::of(&root)?;
+        if package.is_some() && self.engine.is_some() {
+            let why = "`--engine` has no effect, since the game's Cargo.toml names its engine";
+            reporter.report(Report::Warning(why.to_owned()));
+        }
 
         reporter.step("Checking the assets")?;
         let selection = Selection::of(&project, package.is_some(), reporter)?;

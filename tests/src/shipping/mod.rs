@@ -244,6 +244,13 @@ fn errors_and_broken_references_stop_a_build_before_the_compiler_starts() {
 }
 
 #[test]
+fn a_project_with_code_warns_that_it_keeps_its_own_engine() {
+    let rig = Rig::new().with_code();
+    let said = finish(&mut rig.build("desktop --engine https://engine.test/modoki"), 0).stderr;
+    assert_contains(&said, "`--engine` has no effect");
+}
+
+#[test]
 fn a_misspelled_exclusion_is_warned_of() {
     let rig = Rig::new();
     rig.0.write("game/assets/scenes/secret.scene.json", r#"{ "entities": [] }"#);
