@@ -22,6 +22,7 @@ pub(crate) struct Config {
     pub(crate) window: WindowSettings,
     pub(crate) orientation: Orientation,
     pub(crate) content: Content,
+    pub(crate) is_content_misread: bool,
     pub(crate) target_fps: u32,
     /// The most physical pixels to a logical one, in a browser.
     pub(crate) pixel_ratio_cap: f64,
@@ -66,6 +67,7 @@ impl Default for Config {
             window: WindowSettings::default(),
             orientation: Orientation::Auto,
             content: Content::default(),
+            is_content_misread: false,
             target_fps: 60,
             pixel_ratio_cap: 2.0,
             bindings: Bindings::default(),
@@ -106,7 +108,9 @@ impl Config {
         reader.set("app.appName", &mut config.name);
         reader.read_window(&mut config.window);
         reader.set("capacitor.orientation", &mut config.orientation);
+        let earlier_warnings = reader.warnings.len();
         reader.read_content(&mut config.content);
+        config.is_content_misread = reader.warnings.len() > earlier_warnings;
         reader.set("rendering.targetFps", &mut config.target_fps);
         match reader.get("rendering.three.pixelRatioCap") {
             Some(cap @ 0.25..) => config.pixel_ratio_cap = cap,

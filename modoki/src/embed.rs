@@ -103,6 +103,11 @@ impl EmbeddedProject {
         &self.project.config.warnings
     }
 
+    /// Whether one of those warnings is of the section `content`.
+    pub fn is_content_misread(&self) -> bool {
+        self.project.config.is_content_misread
+    }
+
     /// What a run would warn of if the config were this.
     pub fn check_config(config: &Value) -> Result<Vec<String>, Error> {
         Ok(Config::of(Path::new(CONFIG), config.clone())?.warnings)

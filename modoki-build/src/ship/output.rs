@@ -47,7 +47,9 @@ impl Output {
             Ok(Ledger { format_version: ..=FORMAT_VERSION, files }) => files,
             Ok(_) => return refuse("was built by a newer release of Modoki"),
             Err(error) if error.is_not_found() => BTreeSet::new(),
-            Err(error) => return Err(error.into()),
+            Err(error) => {
+                return Err(Error::Failed(format!("{error}; delete the folder, and build again")));
+            }
         };
         made.retain(|it| {
             Path::new(it).components().all(|step| matches!(step, Component::Normal(_)))

@@ -48,6 +48,10 @@ impl Selection {
         let warnings = project.warnings().iter().chain(selection.manifest.warnings());
         let mut reports: Vec<_> = warnings.cloned().map(Report::Warning).collect();
         let config = root.join(EmbeddedProject::CONFIG);
+        if project.is_content_misread() {
+            let cause = "`content` has a mistake, so it is unclear what to ship";
+            reports.push(Report::Error(format!("{}: {cause}", config.display())));
+        }
         reports.extend(reach.faults().iter().map(|fault| report_of(fault, &config)));
         for name in &project.content().excluded {
             if let Err(error) = selection.manifest.find(EntryKind::Scene, name) {

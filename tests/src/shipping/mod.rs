@@ -236,6 +236,8 @@ fn errors_and_broken_references_stop_a_build_before_the_compiler_starts() {
     assert_contains(&finish(&mut rig.modoki("check game"), 1).stdout, "`levels` is no asset");
 
     let scenes = [json!({ "guid": "torn", "include": false })];
+    rig.configure(json!({ "content": { "scenes": scenes, "madeInCode": [lost], "assets": "a" } }));
+    assert_contains(&finish(&mut rig.build("web"), 1).stderr, "unclear what to ship");
     rig.configure(json!({ "content": { "scenes": scenes, "madeInCode": [lost] } }));
     finish(&mut rig.build("web"), 0);
     fs::remove_file(rig.0.path("game/assets/scenes/main.scene.json")).unwrap();
