@@ -1,5 +1,6 @@
 //! One try at a level: the opening, the clock, the pause and the result.
 
+use modoki::input::InputEvent;
 use modoki::prelude::*;
 
 use crate::news::News;
@@ -106,8 +107,14 @@ fn count_down(
     }
 }
 
-fn pause_on_button(levels: Query<&Level>, input: Res<Input>, mut actions: ResMut<Actions>) {
-    if input.pressed("pause") && !levels.is_empty() {
+fn pause_on_button(
+    levels: Query<&Level>,
+    input: Res<Input>,
+    round: Res<Store<Round>>,
+    mut actions: ResMut<Actions>,
+) {
+    let has_left = round.stage == Stage::Playing && input.events().contains(&InputEvent::FocusLost);
+    if (input.pressed("pause") || has_left) && !levels.is_empty() {
         actions.raise("level.pause");
     }
 }
