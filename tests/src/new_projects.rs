@@ -57,8 +57,8 @@ fn the_games_with_coins_can_be_won() {
     let push = |axis: &str, value: i32| json!({ "axis": axis, "value": value });
     let (jump, rest) = (json!({ "press": "jump" }), json!({ "step": 60 }));
     let right_to = |x| [push("moveX", 1), at("x", "above", x), push("moveX", 0)];
-    let leap =
-        |from, to| [&right_to(from)[..], &[jump.clone()], &right_to(to), &[rest.clone()]].concat();
+    let (up, down) = ([jump.clone()], [rest.clone()]);
+    let leap = |from, to| [&right_to(from)[..], &up, &right_to(to), &down].concat();
     let flat = [
         &right_to(1040.0)[..],
         &[push("moveX", -1), at("x", "below", 440.0), push("moveX", 0), jump.clone(), rest.clone()],

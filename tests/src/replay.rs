@@ -1,7 +1,7 @@
 use std::fs;
 
 use modoki::gpu::Image;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use crate::support::display::Display;
 use crate::support::{Folder, MEADOW, THREE_LAYERS, assert_contains, finish, named, window_dump};

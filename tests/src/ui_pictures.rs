@@ -174,6 +174,10 @@ fn images_in_four_modes_and_nine_slices() -> TestResult {
         let is_rim = across.min(down) < 3 || across + down < 11;
         if is_rim { [240, 176, 64, 255] } else { [70, 50, 30, 255] }
     });
+    project.write(
+        "project.config.json",
+        r#"{ "content": { "assets": ["target.png", "frame.png"] } }"#,
+    );
     target.write_png(project.path("assets/target.png"))?;
     frame.write_png(project.path("assets/frame.png"))?;
     let mut page = Page::in_project(project);

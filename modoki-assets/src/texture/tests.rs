@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 use modoki_tasks::Pool;
 
 use super::*;
