@@ -75,12 +75,12 @@ pub use source::HttpSource;
 pub use source::{AssetSource, FolderSource, MemorySource, PackSource};
 #[cfg(feature = "image")]
 pub use texture::{ColorSpace, Texture, TextureError, TextureFilter, TextureLoader, TextureWrap};
-pub use url::read_beside;
 
 /// For Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cache::Attribution;
-    pub use crate::manifest::take_lookups;
+    pub use crate::manifest::{WHITE_ENVIRONMENT, take_lookups};
     pub use crate::reach::{Content, Fault, Reach};
+    pub use crate::url::read_beside;
 }

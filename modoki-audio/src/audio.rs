@@ -104,7 +104,7 @@ impl Audio {
         }
         let Some(mixer) = &mut self.mixer else { return };
         let volumes = world.resource().map_or_else(Volumes::default, |it: &Store<Volumes>| **it);
-        let own = |bus: Bus| volumes.of(bus) / 100.0 * self.bus_gains[bus as usize];
+        let own = |bus: Bus| volumes.get(bus) / 100.0 * self.bus_gains[bus as usize];
         let master = if volumes.is_muted { 0.0 } else { own(Bus::Master) };
         mixer.set_gains(
             Bus::ALL.map(|bus| if bus == Bus::Master { master } else { master * own(bus) }),

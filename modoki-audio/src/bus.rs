@@ -48,7 +48,7 @@ impl Default for Volumes {
 
 impl Volumes {
     /// The volume of a bus, kept within 0 to 100.
-    pub fn of(mut self, bus: Bus) -> f64 {
+    pub fn get(mut self, bus: Bus) -> f64 {
         percent(*self.field(bus))
     }
 

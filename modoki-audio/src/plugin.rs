@@ -28,7 +28,7 @@ impl Plugin for AudioPlugin {
         let labels = ["audioMasterPct", "audioMusicPct", "audioSfxPct", "audioUiPct"];
         for (label, bus) in labels.into_iter().zip(Bus::ALL) {
             app.add_source(label, move |world| {
-                world.resource().map(|volumes: &Store<Volumes>| format!("{:.0}%", volumes.of(bus)))
+                world.resource().map(|volumes: &Store<Volumes>| format!("{:.0}%", volumes.get(bus)))
             });
         }
         actions::add_to(app);

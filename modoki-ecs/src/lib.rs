@@ -59,6 +59,7 @@ mod change;
 mod collections;
 mod commands;
 mod component;
+mod debug;
 mod entity;
 mod entity_map;
 mod error;
@@ -118,7 +119,7 @@ pub mod prelude {
     };
 }
 
-/// For the derives and Modoki's other crates. It can change in any release.
+/// For the derives and Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::hierarchy::{child_ids, parent_id, reserve_identities, restructured_ids};
@@ -128,5 +129,6 @@ pub mod __private {
         choice_from_value, prefetch_record, record_from_value, record_to_value, record_type,
         write_field_at,
     };
+    pub use crate::system::resources_of;
     pub use crate::text::{did_you_mean, nearest, short_type_name};
 }

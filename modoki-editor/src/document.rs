@@ -2,6 +2,7 @@
 
 use modoki::assets::FileError;
 use modoki::ecs::Guid;
+use modoki::scene::__private::parse_scene;
 use modoki::scene::{Conflict, Context, Prefab, Scene};
 
 use crate::history::History;
@@ -80,7 +81,7 @@ impl Content {
             prefab.set_id(guid);
             return Self::of_prefab(prefab, context);
         }
-        let mut scene = Scene::parse_as(name, bytes, Some(guid))?;
+        let mut scene = parse_scene(name, bytes, Some(guid))?;
         scene.set_id(guid);
         scene.outline(context)?;
         Ok(Self { scene, prefab: None })

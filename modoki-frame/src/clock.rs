@@ -7,7 +7,7 @@ use std::time::Instant;
 #[cfg(target_family = "wasm")]
 use web_time::Instant;
 
-/// Tells a [`FrameDriver`](crate::FrameDriver) the real time.
+/// Tells an [`App`](crate::App) the real time.
 pub trait Clock: 'static {
     /// The time since some fixed moment. It should never go back.
     fn now(&self) -> Duration;

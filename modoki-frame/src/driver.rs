@@ -16,7 +16,7 @@ pub struct Frame {
     pub index: u64,
     /// Real time since the last frame. It is zero for the first after a start, and for a step.
     pub real_delta: Duration,
-    /// Whether it is a single [step](FrameDriver::step), which does not go by the clock.
+    /// Whether it is a single [step](crate::App::step), which does not go by the clock.
     pub is_step: bool,
     /// How far to draw moved things, from 0 (where they were before the last tick) to 1. It is 1 for
     /// a step, and unless an [`App`](crate::App) is playing. It follows real time, so no system sees it.
@@ -24,13 +24,7 @@ pub struct Frame {
 }
 
 /// Runs keyed callbacks on a context `C` once a frame, by priority, at a target rate.
-///
-/// It has no loop of its own: the host calls [`poll`](Self::poll) whenever it could draw, and may
-/// sleep for [`time_to_next_frame`](Self::time_to_next_frame). An [`App`](crate::App) has one.
-///
-/// A callback that returns an error or panics is reported, and the others go on. After 10 failures
-/// in a row it is removed.
-pub struct FrameDriver<C> {
+pub(crate) struct FrameDriver<C> {
     callbacks: Vec<Callback<C>>,
     clock: Box<dyn Clock>,
     report: fn(&mut C, String),
@@ -59,12 +53,7 @@ struct Pace {
 }
 
 impl<C> FrameDriver<C> {
-    /// A stopped driver with no callbacks, aiming at 60 frames a second. It logs failures.
-    pub fn new(clock: impl Clock) -> Self {
-        Self::reporting(clock, |_, report| log::error!(target: "modoki", "{report}"))
-    }
-
-    pub(crate) fn reporting(clock: impl Clock, report: fn(&mut C, String)) -> Self {
+    pub(crate) fn new(clock: impl Clock, report: fn(&mut C, String)) -> Self {
         let (callbacks, clock) = (Vec::new(), Box::new(clock));
         Self {
             callbacks,
@@ -78,8 +67,7 @@ impl<C> FrameDriver<C> {
         }
     }
 
-    /// Adds a callback behind those of its priority, in place of any that has the same key.
-    pub fn add_callback<Out: SystemOutput>(
+    pub(crate) fn add_callback<Out: SystemOutput>(
         &mut self,
         key: impl Into<Cow<'static, str>>,
         priority: FramePriority,
@@ -100,56 +88,46 @@ impl<C> FrameDriver<C> {
         self.callbacks.extract_if(.., |callback| callback.key == key).next()
     }
 
-    /// Removes a callback, and says whether there was one.
-    pub fn remove_callback(&mut self, key: &str) -> bool {
+    pub(crate) fn remove_callback(&mut self, key: &str) -> bool {
         self.take_callback(key).is_some()
     }
 
-    /// The callbacks' keys and priorities, in the order they run.
-    pub fn callbacks(&self) -> impl Iterator<Item = (&str, FramePriority)> {
+    pub(crate) fn callbacks(&self) -> impl Iterator<Item = (&str, FramePriority)> {
         self.callbacks.iter().map(|callback| (&*callback.key, callback.priority))
     }
 
-    /// Lets frames run, until there has been a [`stop`](Self::stop) for every start.
-    pub fn start(&mut self) {
+    pub(crate) fn start(&mut self) {
         self.starts += 1;
     }
 
-    /// Undoes one [`start`](Self::start). Time that passes while it is stopped is not made up for.
-    pub fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.starts = self.starts.saturating_sub(1);
         if !self.is_running() {
             (self.pace, self.fps) = (None, 0.0);
         }
     }
 
-    /// Whether it has been started more often than stopped.
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.starts > 0
     }
 
-    /// The most frames a second that it runs, or 0 for no limit.
-    pub fn target_fps(&self) -> u32 {
+    pub(crate) fn target_fps(&self) -> u32 {
         self.target_fps
     }
 
-    /// Sets the most frames a second that it runs, or 0 for no limit.
-    pub fn set_target_fps(&mut self, fps: u32) {
+    pub(crate) fn set_target_fps(&mut self, fps: u32) {
         self.target_fps = fps;
     }
 
-    /// Frames a second, as counted over the last full second. It is 0 until there has been one.
-    pub fn fps(&self) -> f64 {
+    pub(crate) fn fps(&self) -> f64 {
         self.fps
     }
 
-    /// How long until [`poll`](Self::poll) would run a frame, or `None` while it is stopped.
-    pub fn time_to_next_frame(&self) -> Option<Duration> {
+    pub(crate) fn time_to_next_frame(&self) -> Option<Duration> {
         self.is_running().then(|| self.wait_from(self.clock.now()))
     }
 
-    /// Runs a frame if it is running and one is due, and says whether it did.
-    pub fn poll(&mut self, context: &mut C) -> bool {
+    pub(crate) fn poll(&mut self, context: &mut C) -> bool {
         let now = self.clock.now();
         if !self.is_running() || !self.wait_from(now).is_zero() {
             return false;
@@ -159,8 +137,7 @@ impl<C> FrameDriver<C> {
         true
     }
 
-    /// Runs one frame now, even while stopped, without reading the clock.
-    pub fn step(&mut self, context: &mut C) {
+    pub(crate) fn step(&mut self, context: &mut C) {
         self.run_frame(context, Duration::ZERO, true);
     }
 

@@ -87,7 +87,7 @@ impl Default for Jobs {
 impl Jobs {
     /// Jobs that run on `pool`. On an [inline](Pool::inline) one they end in the same tick in
     /// every run.
-    pub fn on(pool: Pool) -> Self {
+    pub fn with_pool(pool: Pool) -> Self {
         Self { pool: Some(pool), running: BTreeMap::new(), made: 0 }
     }
 
@@ -149,7 +149,7 @@ impl Job {
     }
 
     /// Whether it has been delivered, or has failed.
-    pub fn is_over(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.0.as_ref().is_none_or(|shared| shared.status().is_over)
     }
 

@@ -77,7 +77,7 @@ pub use action_spec::ActionSpec;
 pub use app::{App, Plugin};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use crossing::{Crossing, Phase};
-pub use driver::{Frame, FrameDriver};
+pub use driver::Frame;
 pub use failure::{Failure, Role};
 pub use game_store::{FontStatus, GameState};
 pub use hash::StateHash;
@@ -98,7 +98,7 @@ pub use timer::{DespawnAfter, Timer, TimerId, Timers};
 pub use values::{NameError, NamedValues};
 pub use viewport::{Insets, Viewport};
 
-/// For Modoki's other crates. It can change in any release.
+/// For Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::action::with_origin;

@@ -110,3 +110,9 @@ impl ManagerSpec {
         self
     }
 }
+
+impl std::fmt::Debug for ManagerSpec {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ManagerSpec").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use modoki_ecs::__private::resources_of;
 use modoki_ecs::__private::{did_you_mean, nearest};
 use modoki_ecs::{System, World};
 
@@ -52,7 +53,7 @@ impl Entry {
     /// The stores' versions only rise, so their sum stands for them all.
     fn watched(system: &System, world: &World) -> Option<(u64, u64)> {
         let read =
-            Stores::of(world).iter().filter(|it| system.resources().contains(&it.resource_type));
+            Stores::of(world).iter().filter(|it| resources_of(system).contains(&it.resource_type));
         let versions = read.filter_map(|store| store.version(world)).reduce(u64::wrapping_add);
         Some((world.swap_count(), versions?))
     }

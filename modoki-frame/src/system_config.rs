@@ -89,6 +89,10 @@ impl<M, F: IntoSystem<M>> IntoSystemConfig<(M,)> for F {
 }
 
 /// What refers to a system: its name, or its function if it was not given one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not name a system",
+    note = "give the system's function, or the name that `named` gave it"
+)]
 pub trait SystemName<Marker> {
     /// The name.
     fn system_name(self) -> Cow<'static, str>;
@@ -106,8 +110,15 @@ impl SystemName<()> for String {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<M, F: IntoSystem<M>> SystemName<(M,)> for F {
     fn system_name(self) -> Cow<'static, str> {
         type_name::<F>().into()
+    }
+}
+
+impl std::fmt::Debug for SystemConfig {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SystemConfig").field("name", &self.name).finish_non_exhaustive()
     }
 }

@@ -1,5 +1,6 @@
 //! Things that happen after a while of game time.
 
+use modoki_ecs::Setters;
 use modoki_ecs::{Active, Commands, Component, Entity, FieldValue, Query, Res, ResMut, Without};
 
 use crate::{Action, Actions, Paused, Time};
@@ -137,7 +138,7 @@ pub(crate) fn run_timers(
 
 /// Despawns the entity, with its subtree, when its time is up. The time stands still while the
 /// entity is inactive or paused.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Setters)]
 #[component(category = "Core")]
 #[non_exhaustive]
 pub struct DespawnAfter {

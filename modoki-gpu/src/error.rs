@@ -13,6 +13,7 @@ pub enum GpuError {
     /// The window cannot be drawn on.
     Surface(String),
     /// A picture was asked for that is larger than the device allows.
+    #[non_exhaustive]
     TooLarge {
         /// What was asked for.
         size: PixelSize,
@@ -28,6 +29,7 @@ pub enum GpuError {
     /// The device refused a command or a resource.
     Rejected(String),
     /// One layer failed. The rest of the frame is intact.
+    #[non_exhaustive]
     Layer {
         /// The layer's [name](crate::Layer::name).
         name: String,

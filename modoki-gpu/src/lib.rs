@@ -29,9 +29,10 @@
 //!
 //! # Features
 //!
-//! - `unstable-wgpu` exposes the wgpu objects that a layer needs. They change with each wgpu
-//!   release, so **they are outside the stability promise**.
-//! - `testing` adds the `testing` module: golden images and a shader check.
+//! Both change with each wgpu release, so **they are outside the stability promise**.
+//!
+//! - `unstable-wgpu` exposes the crate `wgpu`, and those of its objects that a layer needs.
+//! - `unstable-testing` adds the module `testing`: golden images and a shader check.
 
 #![forbid(unsafe_code)]
 
@@ -44,7 +45,7 @@ mod layer;
 mod read_back;
 mod size;
 mod surface;
-#[cfg(feature = "testing")]
+#[cfg(feature = "unstable-testing")]
 pub mod testing;
 
 pub use compositor::Compositor;
@@ -58,3 +59,6 @@ pub use size::PixelSize;
 #[cfg(target_family = "wasm")]
 pub use surface::BrowserApi;
 pub use surface::WindowSurface;
+/// The release that the engine draws with. Outside the stability promise.
+#[cfg(feature = "unstable-wgpu")]
+pub use wgpu;

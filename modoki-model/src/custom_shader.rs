@@ -86,9 +86,24 @@ pub enum Uniform {
     Color(Color),
 }
 
-impl Uniform {
+/// A [`Uniform`] as the numbers that files and shaders have.
+pub trait UniformNumbers: Sized {
     /// How many numbers the shader gets.
-    pub fn width(self) -> usize {
+    fn width(self) -> usize;
+
+    /// The numbers that the shader gets, padded with zeros.
+    fn numbers(self) -> Vec4;
+
+    /// A value of this type, if `value` is a number or a list of numbers that are one.
+    fn with_value(self, value: &Value) -> Option<Self>;
+
+    /// A value of this type, if `numbers` are one. A single number fills a vector, and is
+    /// `0xRRGGBB` for a colour.
+    fn with_numbers(self, numbers: &[f64]) -> Option<Self>;
+}
+
+impl UniformNumbers for Uniform {
+    fn width(self) -> usize {
         match self {
             Self::Float(_) => 1,
             Self::Vec2(_) => 2,
@@ -97,8 +112,7 @@ impl Uniform {
         }
     }
 
-    /// The numbers that the shader gets, padded with zeros.
-    pub fn numbers(self) -> Vec4 {
+    fn numbers(self) -> Vec4 {
         match self {
             Self::Float(x) => Vec4::new(x, 0.0, 0.0, 0.0),
             Self::Vec2(vector) => vector.extend(0.0).extend(0.0),
@@ -108,9 +122,7 @@ impl Uniform {
         }
     }
 
-    /// A value of this type, if `value` is a number or a list of [numbers](Self::with_numbers)
-    /// that are one.
-    pub fn with_value(self, value: &Value) -> Option<Self> {
+    fn with_value(self, value: &Value) -> Option<Self> {
         let list = value.as_list().unwrap_or(std::slice::from_ref(value));
         let mut numbers = [0.0; 4];
         for (number, item) in numbers.iter_mut().zip(list) {
@@ -119,9 +131,7 @@ impl Uniform {
         self.with_numbers(numbers.get(..list.len())?)
     }
 
-    /// A value of this type, if `numbers` are one. A single number fills a vector, and is
-    /// `0xRRGGBB` for a colour.
-    pub fn with_numbers(self, numbers: &[f64]) -> Option<Self> {
+    fn with_numbers(self, numbers: &[f64]) -> Option<Self> {
         let fits = numbers.len() == 1 || numbers.len() == self.width();
         if !fits || !numbers.iter().all(|&number| (number as f32).is_finite()) {
             return None;

@@ -94,5 +94,7 @@ pub use view::{View, facing};
 /// For Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::custom_shader::UniformNumbers;
+    pub use crate::environment::texels_of;
     pub use crate::picking::{DrawnMesh, for_each_mesh};
 }

@@ -61,6 +61,7 @@ pub struct Light {
 
 /// How a [`Light`] spreads.
 #[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LightType {
     /// Evenly from all sides.
     Ambient,

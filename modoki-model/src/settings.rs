@@ -18,6 +18,7 @@ pub struct Settings3D {
 
 /// A curve that fits unbounded light into what a screen can show.
 #[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ToneMapping {
     /// The contrast of film.
     #[default]

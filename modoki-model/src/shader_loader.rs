@@ -1,6 +1,7 @@
 use modoki_assets::{AssetLoader, LoadContext, LoadError};
 use modoki_ecs::{Color, Value};
 
+use crate::custom_shader::UniformNumbers;
 use crate::{Shader, Uniform};
 
 /// Loads a `.shader.json` file and the WGSL file that it names.

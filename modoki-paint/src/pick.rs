@@ -36,7 +36,7 @@ pub(crate) const PICKER: Picker = Picker {
     pick: |world, position| topmost::<(Active, With<Pickable>)>(world, position, true),
     locate: |world, entity, position, _| {
         let views = world.resource::<Views2D>().filter(|_| world.contains(entity))?;
-        Some(views.0.of(canvas_of(world, entity))?.view().to_world(position).extend(0.0))
+        Some(views.0.of(canvas_of(world, entity))?.view().screen_to_world(position).extend(0.0))
     },
 };
 

@@ -21,12 +21,12 @@ pub struct View2D {
 
 impl View2D {
     /// Where a point of the world is seen.
-    pub fn to_screen(&self, point: DVec2) -> DVec2 {
+    pub fn world_to_screen(&self, point: DVec2) -> DVec2 {
         self.to_screen.transform_point2(point)
     }
 
     /// The point of the world that is seen at `position`, such as the pointer's.
-    pub fn to_world(&self, position: DVec2) -> DVec2 {
+    pub fn screen_to_world(&self, position: DVec2) -> DVec2 {
         self.to_screen.matrix2.inverse() * (position - self.to_screen.translation)
     }
 

@@ -44,3 +44,9 @@ impl<'a> PhysicsFilter<'a> {
         Self { test: Some(test), ..self }
     }
 }
+
+impl std::fmt::Debug for PhysicsFilter<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PhysicsFilter").finish_non_exhaustive()
+    }
+}

@@ -47,7 +47,17 @@ mod dim3;
 mod filter;
 mod layers;
 
-pub use components::*;
+pub use components::{BodyType, CharacterMode};
+#[cfg(feature = "2d")]
+pub use components::{
+    CharacterController2D, Collider2D, ColliderShape2D, Joint2D, JointType2D, OnCollision2D,
+    Physics2D, RigidBody2D,
+};
+#[cfg(feature = "3d")]
+pub use components::{
+    CharacterController3D, Collider3D, ColliderShape3D, Joint3D, JointType3D, OnCollision3D,
+    Physics3D, RigidBody3D,
+};
 #[cfg(feature = "2d")]
 pub use dim2::{
     Collision as Collision2D, Contact as Contact2D, Contour, Hit as Hit2D,
@@ -56,7 +66,7 @@ pub use dim2::{
 };
 #[cfg(feature = "3d")]
 pub use dim3::{
-    ColliderMesh, Collision as Collision3D, CollisionMesh, Contact as Contact3D, Hit as Hit3D,
+    ColliderMeshAsset, Collision as Collision3D, CollisionMesh, Contact as Contact3D, Hit as Hit3D,
     PhysicsPlugin as PhysicsPlugin3D, PhysicsWorld as PhysicsWorld3D, Probe3D,
     collider_outline as collider_outline_3d,
 };

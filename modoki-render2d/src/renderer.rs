@@ -257,3 +257,9 @@ impl Layer for Renderer2D {
         Ok(())
     }
 }
+
+impl std::fmt::Debug for Renderer2D {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Renderer2D").finish_non_exhaustive()
+    }
+}

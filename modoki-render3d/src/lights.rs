@@ -131,7 +131,7 @@ impl PlacedLight {
             kind: match light.light_type {
                 LightType::Ambient => 0,
                 LightType::Directional => 1,
-                LightType::Point | LightType::Spot => 2,
+                _ => 2,
             },
             color: light.color.to_linear().map(|channel| channel * light.intensity as f32),
             layers: light.rendering_layer_mask.bits(),

@@ -36,7 +36,7 @@
 //! | change one | [`Scene::edit`], [`Edit`], [`Scene::undo`], [`Scene::to_bytes`] |
 //! | show its changes in a world | [`Mirror`] |
 //! | change a prefab | [`Prefab::open`], [`Scene::apply_overrides`], [`Scene::extract_prefab`] |
-//! | merge | [`Scene::merge`], [`Prefab::merge`], [`merge_files`] |
+//! | merge | [`Scene::merge`], [`Prefab::merge`] |
 #![forbid(unsafe_code)]
 
 mod attributes;
@@ -63,7 +63,6 @@ mod spawn;
 mod tests;
 mod tree;
 
-pub use attributes::entity_attributes;
 pub use check::{EntityLabel, Finding, Severity};
 pub use comments::has_comments;
 pub use context::Context;
@@ -72,12 +71,22 @@ pub use edit::{Edit, EditError, EditErrorKind, Edited, Overrides, Target, Undo};
 pub use format::{FORMAT_VERSION, SceneFormat};
 pub use loading::{
     PersistError, Persistent, SceneAssets, SceneError, ScenePlugin, SceneStatus, Scenes,
-    mark_persistent, start_scene, supply_scene, warn_of_assets,
+    mark_persistent, start_scene, supply_scene,
 };
-pub use merge::{Conflict, ConflictKind, Merged, merge_files};
+pub use merge::{Conflict, ConflictKind, Merged};
 pub use mirror::Mirror;
 pub use needs::Needs;
 pub use outline::{Outline, SceneEntity};
 pub use prefab::{Prefab, PrefabInstance, Prefabs, SpawnPrefab};
 pub use repeated_keys::repeated_key;
 pub use scene::Scene;
+
+/// For Modoki's own crates. Outside the stability promise.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::attributes::entity_attributes;
+    pub use crate::edit::random_guid;
+    pub use crate::loading::warn_of_assets;
+    pub use crate::merge::merge_files;
+    pub use crate::scene::{excerpt, parse_scene};
+}

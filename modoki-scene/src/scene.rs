@@ -35,17 +35,7 @@ impl Scene {
     /// If it is not JSON, has no list of entities or more than
     /// [`MAX_ENTITIES`](crate::MAX_ENTITIES), or is of a version that this release cannot read.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, FileError> {
-        Self::parse_as(path, bytes, None)
-    }
-
-    /// Like [`parse`](Self::parse), for a file that a project's manifest knows by `stand_in`. If the
-    /// file has no `id`, the GUIDs that its entities lack derive from that, and not from its name.
-    pub fn parse_as(
-        path: impl AsRef<Path>,
-        bytes: &[u8],
-        stand_in: Option<Guid>,
-    ) -> Result<Self, FileError> {
-        Document::parse(path.as_ref(), bytes, Some(Kind::Scene), stand_in).map(Self::from_document)
+        parse_scene(path, bytes, None)
     }
 
     /// The name that it was read under.
@@ -95,13 +85,6 @@ impl Scene {
     /// If its prefabs nest too deep, or expand to too many entities.
     pub fn outline<'a>(&'a self, context: Context<'a>) -> Result<Outline<'a>, FileError> {
         Ok(Outline::new(self.expand(context.prefabs)?, context.registry))
-    }
-
-    /// One entity of the file as a scene of its own, so that it can be [outlined](Self::outline)
-    /// at no cost for the rest. An instance brings its members, and nothing brings children.
-    pub fn excerpt(&self, entity: Guid) -> Option<Self> {
-        let entry = self.document.get(Id::Guid(entity))?;
-        Some(Self::from_document(Document::of_entry(entry.clone())))
     }
 
     /// All that is wrong with it, in the order of the file: unknown and invalid data, missing and
@@ -168,4 +151,21 @@ impl Scene {
     pub(crate) fn expand<'a>(&'a self, prefabs: &'a Prefabs) -> Result<Expansion<'a>, FileError> {
         Expansion::of_scene(&self.document, prefabs)
     }
+}
+
+/// Like [`Scene::parse`], for a file that a project's manifest knows by `stand_in`. If the file has
+/// no `id`, the GUIDs that its entities lack derive from that, and not from its name.
+pub fn parse_scene(
+    path: impl AsRef<Path>,
+    bytes: &[u8],
+    stand_in: Option<Guid>,
+) -> Result<Scene, FileError> {
+    Document::parse(path.as_ref(), bytes, Some(Kind::Scene), stand_in).map(Scene::from_document)
+}
+
+/// One entity of the file as a scene of its own, so that it can be [outlined](Scene::outline) at no
+/// cost for the rest. An instance brings its members, and nothing brings children.
+pub fn excerpt(scene: &Scene, entity: Guid) -> Option<Scene> {
+    let entry = scene.document.get(Id::Guid(entity))?;
+    Some(Scene::from_document(Document::of_entry(entry.clone())))
 }

@@ -12,7 +12,7 @@ use modoki_ecs::{Component, EntityRef, FieldValue, Setters, Value};
 /// let play = UiAction::new([Reaction::call("engine.loadScene").with_payload("level1")]);
 /// let volume = UiAction::new([Reaction::call("options.save").with_event(UiEvent::Submit)]);
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Setters)]
 #[component(name = "UIAction", category = "UI")]
 #[non_exhaustive]
 pub struct UiAction {

@@ -1,6 +1,6 @@
 use modoki_ecs::{ComponentKind, Entity, Guid, Record, Value, World};
 use modoki_frame::{Journal, JournalEntry, StateHash, Time};
-use modoki_scene::entity_attributes;
+use modoki_scene::__private::entity_attributes;
 use modoki_transform::glam::DMat4;
 use modoki_transform::{Poses, WorldPoses};
 use serde::ser::{Serialize, SerializeMap, Serializer};

@@ -213,7 +213,7 @@ impl Launch<'_> {
         self.fit_viewport(app.insert_resource(window));
         match self.mode {
             Mode::Played { .. } => {}
-            Mode::Headless(_) => _ = app.insert_resource(Jobs::on(Pool::inline())),
+            Mode::Headless(_) => _ = app.insert_resource(Jobs::with_pool(Pool::inline())),
             Mode::Replayed(replay) => replay.prepare(&mut app),
         }
         app

@@ -134,6 +134,12 @@ pub mod ecs {
     // These shadow the derives of the same names, so that a game needs only this crate.
     pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
     pub use modoki_ecs::*;
+
+    /// What most systems need.
+    pub mod prelude {
+        pub use modoki_derive::{EngineComponent as Component, EngineFieldValue as FieldValue};
+        pub use modoki_ecs::prelude::*;
+    }
 }
 
 /// For Modoki's own programs. Outside the stability promise.

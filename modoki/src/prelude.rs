@@ -24,16 +24,12 @@ pub use modoki_input::{
     Bindings, Input, Key, MouseButton, PadAxis, PadButton, Pickable, PointerEvent, PointerEventKind,
 };
 #[cfg(feature = "3d")]
-pub use modoki_model::{BloomPostFx, Environment, EnvironmentMap, NprPostFx};
-#[cfg(feature = "3d")]
 pub use modoki_model::{
-    BoneAttachment, Material, MeshAsset, Model, Ray, Renderable3D, SkeletalAnimator, SkeletalEvent,
-    SkeletalEventKind, SkinnedModel, View,
+    BloomPostFx, BoneAttachment, Camera, DebugLines3D, Environment, EnvironmentMap, Fog, Light,
+    Material, MaterialInstance, MeshAsset, Model, NprPostFx, Ray, Renderable3D,
+    Renderable3DPrimitive, Shape, SkeletalAnimator, SkeletalEvent, SkeletalEventKind, SkinnedModel,
+    Tint, View,
 };
-#[cfg(feature = "3d")]
-pub use modoki_model::{Camera, Light, Renderable3DPrimitive, Shape};
-#[cfg(feature = "3d")]
-pub use modoki_model::{DebugLines3D, Fog, MaterialInstance, Tint};
 #[cfg(feature = "2d")]
 pub use modoki_paint::{
     Camera2D, Canvas2D, DebugLines2D, Path2D, PathData, Renderable2D, SortByY, Sprite, Text2D,

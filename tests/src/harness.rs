@@ -27,9 +27,9 @@ fn a_harness_plays_a_scene_file() -> TestResult {
     assert_eq!(test.get::<Transform>("Player")?.position.x, 120.0);
     assert_eq!((test.journal("berry")[0].tick, test.value("jumpPrompt")?), (31, "Space".into()));
     test.dispatch("plan")?.wait_for_jobs()?;
-    assert_eq!((test.tick(), test.resource::<Store<Diary>>()?.route), (33, 7));
+    assert_eq!((test.tick_count(), test.resource::<Store<Diary>>()?.route), (33, 7));
     test.step_until(60, |test| Ok(test.entity("Berry").is_err()))?;
-    assert_eq!(test.tick(), 61);
+    assert_eq!(test.tick_count(), 61);
     drop(test);
     assert_eq!(Harness::builder(&game).prefs(&prefs).start()?.value("visits")?, 2.into());
     Ok(())

@@ -53,7 +53,7 @@ fn a_gamepad_wins_the_whole_game_which_replays_and_leaves_best_scores() -> TestR
         assert!(!test.journal(kind).is_empty(), "no {kind}");
     }
     assert_eq!(test.warnings(), [""; 0]);
-    let replayed = format!("replayed {} ticks", test.tick());
+    let replayed = format!("replayed {} ticks", test.tick_count());
     test.finish()?;
     assert!(program(&["--headless", "--replay", recording])?.contains(&replayed));
 

@@ -102,7 +102,7 @@ impl Manifest {
 
 /// Whether the kind's loader makes this asset with no file.
 pub(crate) fn is_built_in(kind: &str, guid: Guid) -> bool {
-    guid == Manifest::WHITE_ENVIRONMENT && kind == "environment"
+    guid == super::WHITE_ENVIRONMENT && kind == "environment"
 }
 
 /// Whether `text`, which is no GUID, names a shape or a font family and so needs no asset.

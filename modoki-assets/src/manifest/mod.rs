@@ -44,10 +44,10 @@ pub struct Manifest {
     lookups: Arc<Lookups>,
 }
 
-impl Manifest {
-    /// The GUID of the plain white environment, which has no file and passes every check.
-    pub const WHITE_ENVIRONMENT: Guid = Guid::from_u128(0xbeef0000_0000_4000_8000_000000000001);
+/// The GUID of the plain white environment, which has no file and passes every check.
+pub const WHITE_ENVIRONMENT: Guid = Guid::from_u128(0xbeef0000_0000_4000_8000_000000000001);
 
+impl Manifest {
     /// The asset with this GUID.
     pub fn get(&self, guid: Guid) -> Option<&Entry> {
         self.by_guid.get(&guid).map(|&at| &self.entries[at])

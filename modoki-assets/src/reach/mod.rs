@@ -13,6 +13,7 @@ use std::sync::Arc;
 use modoki_ecs::Guid;
 
 use self::mentions::Mentions;
+use crate::manifest::WHITE_ENVIRONMENT;
 use crate::manifest::without_ending;
 use crate::path::{abridged, from_typed, strip_ending};
 use crate::url::{is_data, path_within};
@@ -230,8 +231,7 @@ impl Reach {
     }
 
     fn insist_on(&mut self, from: &Entry, guid: Guid) {
-        let needs_no_file =
-            guid == Manifest::WHITE_ENVIRONMENT || self.made_in_code.contains(&guid);
+        let needs_no_file = guid == WHITE_ENVIRONMENT || self.made_in_code.contains(&guid);
         if !needs_no_file && self.manifest.get(guid).is_none() {
             let remedy = "restore its file, or choose another asset";
             self.broken(from, &format!("no asset has the GUID {guid}; {remedy}"));

@@ -11,6 +11,7 @@ use modoki::assets::{
     AssetSource, Entry, EntryKind, FileError, FolderSource, Manifest, PackSource, parse_json,
 };
 use modoki::frame::App;
+use modoki::scene::__private::parse_scene;
 use modoki::scene::{Context, Finding, Prefab, Prefabs, Scene, Severity};
 use serde::de::IgnoredAny;
 
@@ -131,7 +132,7 @@ impl Selection {
         let contexts = [context, context.with_assets(&self.manifest)];
         let [plain, all] = match entry.kind() {
             EntryKind::Scene => {
-                let scene = Scene::parse_as(place, &bytes, Some(entry.guid()))?;
+                let scene = parse_scene(place, &bytes, Some(entry.guid()))?;
                 contexts.map(|context| scene.check(context))
             }
             EntryKind::Prefab => {

@@ -1,4 +1,5 @@
 use super::Value;
+use crate::Setters;
 
 /// What kind of value a field holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +74,7 @@ impl FieldType {
 }
 
 /// What is known about one field of a component or a record.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Setters)]
 #[non_exhaustive]
 pub struct FieldInfo {
     /// Its name in files.

@@ -51,7 +51,7 @@ type Run = dyn FnMut(&mut World) -> Result<(), SystemError>;
 impl System {
     /// Prepares `function` for `world`, unless its parameters conflict.
     pub fn new<M>(world: &mut World, function: impl IntoSystem<M>) -> Result<Self, AccessConflict> {
-        function.into_system(world)
+        function.into_system(world, Seal)
     }
 
     /// Runs it once. Its commands stay queued until [`World::apply_commands`].
@@ -59,11 +59,11 @@ impl System {
     pub fn run(&mut self, world: &mut World) -> Result<(), SystemError> {
         (self.run)(world)
     }
+}
 
-    /// The types of the resources among its parameters. An exclusive system declares none.
-    pub fn resources(&self) -> &[TypeId] {
-        &self.resources
-    }
+/// The types of the resources among a system's parameters. An exclusive system declares none.
+pub fn resources_of(system: &System) -> &[TypeId] {
+    &system.resources
 }
 
 /// A function that can be a [`System`]: it takes up to 16 [parameters](SystemParam), or only
@@ -79,14 +79,26 @@ impl System {
 )]
 pub trait IntoSystem<Marker>: 'static {
     #[doc(hidden)]
-    fn into_system(self, world: &mut World) -> Result<System, AccessConflict>;
+    fn into_system(self, world: &mut World, _: Seal) -> Result<System, AccessConflict>;
 }
 
+/// No other crate can name it, and so none can implement [`IntoSystem`]. A sealed supertrait would
+/// add its own error to that of a wrong signature.
+pub struct Seal;
+
 /// What a system may return: `()`, or `Result<(), E>` for an error or a string `E`.
-pub trait SystemOutput {
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be returned from a system or a callback",
+    note = "return `()`, or a `Result<(), E>` such as `SystemResult`"
+)]
+pub trait SystemOutput: Sealed {
     #[doc(hidden)]
     fn into_result(self) -> SystemResult;
 }
+
+pub trait Sealed {}
+impl Sealed for () {}
+impl<E> Sealed for Result<(), E> {}
 
 impl SystemOutput for () {
     #[inline]
@@ -110,7 +122,7 @@ where
     Function: FnMut(&mut World) -> Out + 'static,
     Out: SystemOutput,
 {
-    fn into_system(mut self, _: &mut World) -> Result<System, AccessConflict> {
+    fn into_system(mut self, _: &mut World, _: Seal) -> Result<System, AccessConflict> {
         let run = move |world: &mut World| self(world).into_result().map_err(SystemError::Failed);
         Ok(System { run: Box::new(run), resources: Box::default() })
     }
@@ -127,7 +139,7 @@ macro_rules! function_system {
             Out: SystemOutput,
             $($P: SystemParam + 'static,)*
         {
-            fn into_system(mut self, world: &mut World) -> Result<System, AccessConflict> {
+            fn into_system(mut self, world: &mut World, _: Seal) -> Result<System, AccessConflict> {
                 // Naming one bound settles which of the two a call goes through.
                 #[inline(always)]
                 fn call<Out, $($P),*>(mut function: impl FnMut($($P),*) -> Out, with: ($($P,)*)) -> Out {

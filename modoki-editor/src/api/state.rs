@@ -2,7 +2,7 @@
 
 use modoki::ecs::{ComponentKind, Entity, Record, Value, World};
 use modoki::frame::{Journal, PlayState, Time};
-use modoki::scene::entity_attributes;
+use modoki::scene::__private::entity_attributes;
 use modoki::transform::{Transform, WorldPoses};
 use serde_json::{Value as Json, json};
 

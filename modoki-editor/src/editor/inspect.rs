@@ -1,6 +1,7 @@
 //! What the document says of an entity, where the world cannot tell.
 
 use modoki::ecs::{Guid, Record};
+use modoki::scene::__private::excerpt;
 
 use super::Editor;
 
@@ -42,7 +43,7 @@ impl Editor {
 
     /// An entity of the open document. The cost is that of its own instance, not of the scene.
     pub fn authored(&self, guid: Guid) -> Option<Authored> {
-        let excerpt = self.document.content.scene.excerpt(self.mirror.entry(guid)?)?;
+        let excerpt = excerpt(&self.document.content.scene, self.mirror.entry(guid)?)?;
         let outline = excerpt.outline(self.context()).ok()?;
         let entity = outline.get(guid)?;
         Some(Authored {

@@ -2,7 +2,8 @@
 
 use modoki::__private::EmbeddedProject;
 use modoki::assets::{AssetSource, Assets, EntryKind, GuidStatus, Manifest};
-use modoki::scene::{Conflict, SceneAssets, warn_of_assets};
+use modoki::scene::__private::warn_of_assets;
+use modoki::scene::{Conflict, SceneAssets};
 
 use super::{Editor, context};
 use crate::command::Keep;

@@ -3,6 +3,7 @@
 use modoki::assets::EntryKind;
 use modoki::ecs::{Component, Guid, Record};
 use modoki::model::Light;
+use modoki::scene::__private::excerpt;
 use modoki::scene::{Edit, Edited, Overrides, Prefab, Scene};
 
 use super::entities::ATTRIBUTES;
@@ -35,7 +36,7 @@ impl Editor {
             self.try_edit(&[Edit::instantiate(guid, self.parent(parent)?, traits.clone())])?;
         // Each instance gets a name of its own, so that commands can name it.
         let root = edited.created[0];
-        let excerpt = self.document.content.scene.excerpt(root);
+        let excerpt = excerpt(&self.document.content.scene, root);
         let name = excerpt.as_ref().and_then(|scene| {
             Some(scene.outline(self.context()).ok()?.get(root)?.name().to_owned())
         });

@@ -63,7 +63,13 @@ fn placement(editor: &Editor, template: &Template, mode: ViewMode) -> Option<Rec
             let viewport = editor.shown().viewport();
             let middle = DVec2::new(viewport.width, viewport.height) / 2.0
                 + DVec2::from(editor.view.plane.offset);
-            editor.world().resource::<Views2D>()?.window().to_world(middle).round().extend(0.0)
+            editor
+                .world()
+                .resource::<Views2D>()?
+                .window()
+                .screen_to_world(middle)
+                .round()
+                .extend(0.0)
         }
     };
     let moved = ["x", "y", "z"].into_iter().zip(centre.to_array());

@@ -9,6 +9,7 @@ use modoki_transform::{Transform, propagate};
 
 use self::lifecycle::RunningGame;
 use crate::boundary::Tape;
+use crate::driver::FrameDriver;
 use crate::game_store::count_entities;
 use crate::owned::Owner;
 use crate::rotate::rotate;
@@ -17,9 +18,9 @@ use crate::simulation::{Quit, Simulation};
 use crate::time::{SceneTime, TimeManager, advance_time};
 use crate::timer::{despawn_expired, run_timers};
 use crate::{
-    Action, Actions, Clock, DespawnAfter, FrameDriver, FramePriority, GameState, IntoSystemConfig,
-    Jobs, Journal, Paused, PlayState, Priority, Rng, Rotate3D, SetupError, SystemClock, Time,
-    Timers, Viewport,
+    Action, Actions, Clock, DespawnAfter, FramePriority, GameState, IntoSystemConfig, Jobs,
+    Journal, Paused, PlayState, Priority, Rng, Rotate3D, SetupError, SystemClock, Time, Timers,
+    Viewport,
 };
 
 /// A part of an app: it registers components, and adds resources and systems.
@@ -78,7 +79,7 @@ impl App {
     /// An app whose frames go by `clock`.
     pub fn with_clock(clock: impl Clock) -> Self {
         let report = |it: &mut Simulation, report| it.runner.world.warn(report);
-        let mut driver = FrameDriver::reporting(clock, report);
+        let mut driver = FrameDriver::new(clock, report);
         driver.add_callback("engine.ecs", FramePriority::ECS, Simulation::run_frame);
         let (simulation, setup_errors) = Default::default();
         let mut app = Self { simulation, driver, setup_errors, owner: Owner::App, game: None };
@@ -145,4 +146,10 @@ pub fn work_on_jobs(jobs: &Jobs) -> bool {
 /// Keeps jobs from running, since a tape will give their results. Call it before any starts.
 pub fn replay_jobs(app: &mut App) {
     app.insert_resource(Jobs::replayed());
+}
+
+impl std::fmt::Debug for App {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("App").field("world", self.world()).finish_non_exhaustive()
+    }
 }

@@ -57,7 +57,9 @@ impl App {
 
     /// Runs a frame if the app is [started](Self::start) and one is due, and says whether it did.
     ///
-    /// The frame runs the ticks that are due, for at most 100 ms of real time.
+    /// The frame runs the ticks that are due, for at most 100 ms of real time. An app has no loop
+    /// of its own: a host polls whenever it could draw, and may sleep for
+    /// [`time_to_next_frame`](Self::time_to_next_frame).
     pub fn poll(&mut self) -> bool {
         let before = self.fps().round();
         let ran = self.driver.poll(&mut self.simulation);
@@ -71,7 +73,11 @@ impl App {
         ran
     }
 
-    /// See [`FrameDriver::add_callback`](crate::FrameDriver::add_callback). The ticks are the callback `engine.ecs`.
+    /// Adds a callback behind those of its priority, in place of any that has the same key. The
+    /// ticks are the callback `engine.ecs`.
+    ///
+    /// One that returns an error or panics is reported, and the others go on. After 10 failures in
+    /// a row it is removed.
     pub fn add_frame_callback<Out: SystemOutput>(
         &mut self,
         key: impl Into<Cow<'static, str>>,
@@ -90,7 +96,7 @@ impl App {
         self
     }
 
-    /// See [`FrameDriver::remove_callback`](crate::FrameDriver::remove_callback).
+    /// Removes a frame callback, and says whether there was one.
     pub fn remove_frame_callback(&mut self, key: &str) -> bool {
         let Some(removed) = self.driver.take_callback(key) else { return false };
         let games = self.game.as_mut().map(|game| &mut game.callbacks);
@@ -101,43 +107,43 @@ impl App {
         true
     }
 
-    /// See [`FrameDriver::callbacks`](crate::FrameDriver::callbacks).
+    /// The frame callbacks' keys and priorities, in the order they run.
     pub fn frame_callbacks(&self) -> impl Iterator<Item = (&str, FramePriority)> {
         self.driver.callbacks()
     }
 
-    /// See [`FrameDriver::start`](crate::FrameDriver::start).
+    /// Lets frames run, until there has been a [`stop`](Self::stop) for every start.
     pub fn start(&mut self) {
         self.driver.start();
     }
 
-    /// See [`FrameDriver::stop`](crate::FrameDriver::stop).
+    /// Undoes one [`start`](Self::start). Time that passes while it is stopped is not made up for.
     pub fn stop(&mut self) {
         self.driver.stop();
     }
 
-    /// See [`FrameDriver::is_running`](crate::FrameDriver::is_running).
+    /// Whether it has been started more often than stopped.
     pub fn is_running(&self) -> bool {
         self.driver.is_running()
     }
 
-    /// See [`FrameDriver::set_target_fps`](crate::FrameDriver::set_target_fps).
+    /// Sets the most frames a second that it runs, or 0 for no limit.
     pub fn set_target_fps(&mut self, fps: u32) -> &mut Self {
         self.driver.set_target_fps(fps);
         self
     }
 
-    /// See [`FrameDriver::target_fps`](crate::FrameDriver::target_fps).
+    /// The most frames a second that it runs, or 0 for no limit. It starts at 60.
     pub fn target_fps(&self) -> u32 {
         self.driver.target_fps()
     }
 
-    /// See [`FrameDriver::fps`](crate::FrameDriver::fps).
+    /// Frames a second, as counted over the last full second. It is 0 until there has been one.
     pub fn fps(&self) -> f64 {
         self.driver.fps()
     }
 
-    /// See [`FrameDriver::time_to_next_frame`](crate::FrameDriver::time_to_next_frame).
+    /// How long until [`poll`](Self::poll) would run a frame, or `None` while it is stopped.
     pub fn time_to_next_frame(&self) -> Option<Duration> {
         self.driver.time_to_next_frame()
     }

@@ -1,11 +1,12 @@
 use super::ms;
-use crate::{Frame, FrameDriver, FramePriority, ManualClock};
+use crate::driver::FrameDriver;
+use crate::{Frame, FramePriority, ManualClock};
 
 type Driver = FrameDriver<Vec<&'static str>>;
 
 fn driver() -> (Driver, ManualClock) {
     let clock = ManualClock::default();
-    (FrameDriver::new(clock.clone()), clock)
+    (FrameDriver::new(clock.clone(), |_, _| {}), clock)
 }
 
 fn add(driver: &mut Driver, key: &'static str, priority: FramePriority, word: &'static str) {

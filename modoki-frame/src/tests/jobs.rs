@@ -23,7 +23,7 @@ fn start(world: &mut World, token: Arc<()>) -> Job {
 
 fn inline_app() -> App {
     let (mut app, _) = app();
-    app.insert_resource(Jobs::on(Pool::inline()));
+    app.insert_resource(Jobs::with_pool(Pool::inline()));
     app
 }
 
@@ -33,7 +33,7 @@ fn an_inline_job_takes_a_slice_in_each_tick() {
     let job = start(app.world_mut(), Arc::default());
     let after_a_tick = |_| {
         app.tick();
-        (job.progress(), job.is_over(), take_log(&mut app).len())
+        (job.progress(), job.is_finished(), take_log(&mut app).len())
     };
     let expected =
         [(0.25, false, 0), (0.5, false, 0), (0.75, false, 0), (1.0, true, 1), (1.0, true, 0)];
@@ -101,6 +101,6 @@ fn a_job_that_panics_is_reported() {
         .resource_or_default::<Jobs>()
         .spawn("think", work, |world, _| log(world, "delivered"));
     app.tick();
-    assert!(job.is_over() && take_log(&mut app).is_empty());
+    assert!(job.is_finished() && take_log(&mut app).is_empty());
     assert_eq!(warnings(&app), ["job `think` failed: it panicked: no move"]);
 }

@@ -120,3 +120,9 @@ impl Tape for Attached {
         ControlFlow::Continue(())
     }
 }
+
+impl std::fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Recorder").finish_non_exhaustive()
+    }
+}

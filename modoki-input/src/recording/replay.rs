@@ -263,3 +263,9 @@ impl Lines {
         ReplayError::Unreadable { line: self.number, cause: cause.to_string() }
     }
 }
+
+impl fmt::Debug for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Replay").field("start", self.start()).finish_non_exhaustive()
+    }
+}

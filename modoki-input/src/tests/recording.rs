@@ -91,7 +91,7 @@ fn play(disk: Disk) -> (App, io::Result<u64>) {
     let mut rig = Rig { app: App::new() };
     rig.app
         .insert_resource(Rng::new(start().seed))
-        .insert_resource(Jobs::on(modoki_tasks::Pool::inline()));
+        .insert_resource(Jobs::with_pool(modoki_tasks::Pool::inline()));
     set_up(&mut rig.app, u64::MAX);
     let recorder = Recorder::start(&mut rig.app, &start(), disk);
     let walker = rig.app.world().roots().next().unwrap();

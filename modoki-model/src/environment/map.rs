@@ -2,6 +2,7 @@ use std::f32::consts::{PI, TAU};
 use std::fmt;
 
 use glam::Vec3;
+use modoki_assets::__private::WHITE_ENVIRONMENT;
 use modoki_assets::{AssetLoader, LoadContext, LoadError, Manifest};
 use modoki_ecs::{AssetKind, AssetRef, Value};
 
@@ -54,7 +55,7 @@ impl std::error::Error for EnvironmentMapError {}
 
 impl EnvironmentMap {
     /// The built-in panorama that is white all round. It needs no file.
-    pub const WHITE: AssetRef<Self> = AssetRef::new(Manifest::WHITE_ENVIRONMENT);
+    pub const WHITE: AssetRef<Self> = AssetRef::new(WHITE_ENVIRONMENT);
     /// The most pixels that a side of a file may have.
     pub const MAX_SIDE: u32 = 16_384;
     /// What a file is scaled down to, unless its sidecar says otherwise.
@@ -89,12 +90,7 @@ impl EnvironmentMap {
         self.height
     }
 
-    /// Row by row from the top left, in the format RGB9E5, which holds up to 65,408.
-    pub fn texels(&self) -> &[u32] {
-        &self.texels
-    }
-
-    /// The light in a pixel, or `None` outside the map.
+    /// The light in a pixel, which is at most 65,408, or `None` outside the map.
     pub fn radiance(&self, x: u32, y: u32) -> Option<Vec3> {
         (x < self.width && y < self.height).then(|| {
             let texel = self.texels[(y * self.width + x) as usize];
@@ -149,4 +145,9 @@ impl AssetLoader for EnvironmentLoader {
         let side = side.unwrap_or(EnvironmentMap::DEFAULT_SIDE);
         Ok(EnvironmentMap::decode(&context.read().await?, side)?)
     }
+}
+
+/// A map's pixels, row by row from the top left, in the format RGB9E5.
+pub fn texels_of(map: &EnvironmentMap) -> &[u32] {
+    &map.texels
 }

@@ -6,7 +6,7 @@ mod radiance_file;
 mod tests;
 
 pub(crate) use map::EnvironmentLoader;
-pub use map::{EnvironmentMap, EnvironmentMapError};
+pub use map::{EnvironmentMap, EnvironmentMapError, texels_of};
 use modoki_ecs::{AssetRef, Changed, Component, Query, Res, Setters, World};
 use modoki_scene::SceneAssets;
 

@@ -84,7 +84,7 @@ fn no_cut_and_no_changed_byte_makes_a_map_of_the_wrong_size_or_a_panic() {
                 let mut bytes = whole.clone();
                 bytes[at] = byte;
                 if let Ok(map) = EnvironmentMap::decode(&bytes, 3) {
-                    assert_eq!(map.texels().len() as u32, map.width() * map.height());
+                    assert_eq!(super::texels_of(&map).len() as u32, map.width() * map.height());
                 }
             }
         }

@@ -5,6 +5,7 @@ mod source;
 mod tests;
 
 use modoki_assets::Texture;
+use modoki_ecs::Setters;
 use modoki_ecs::{
     Active, AssetRef, Changed, Component, Entity, FieldValue, Query, Value, Warnings, World,
 };
@@ -22,7 +23,7 @@ pub use source::{CurvePoint, ValueSource};
 ///     .with_property(MaterialProperty::EmissiveIntensity, pulse)
 ///     .with_uniform("damage", ValueSource::store("hull.damage"));
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Setters)]
 #[component(category = "3D")]
 pub struct MaterialInstance {
     /// What is driven, and by what. Of two with one target, the later wins.
@@ -36,7 +37,7 @@ pub struct MaterialInstance {
 }
 
 /// One value that a [`MaterialInstance`] drives.
-#[derive(FieldValue, Clone, Debug, Default, PartialEq)]
+#[derive(FieldValue, Clone, Debug, Default, PartialEq, Setters)]
 #[non_exhaustive]
 pub struct MaterialOverride {
     /// The name of a property or a uniform. `wind.x` is one part of a vector uniform.

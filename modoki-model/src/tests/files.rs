@@ -21,7 +21,7 @@ fn a_material_comes_back_from_its_file_which_leaves_defaults_out() {
         .with_color(Color::rgb(0x102030))
         .with_texture_repeat(DVec2::new(2.0, 3.0))
         .with_ao_texture(TextureMap::default().with_uv(moved));
-    let bytes = material.to_json(Guid::derive("it"));
+    let bytes = material.to_bytes(Guid::derive("it"));
     let written: Json = serde_json::from_slice(&bytes).unwrap();
     let keys: Vec<_> = written.as_object().unwrap().keys().collect();
     assert_eq!(keys, ["aoTextureUv", "color", "id", "textureRepeat", "type", "version"]);

@@ -17,7 +17,7 @@ fn views(app: &mut App) -> &Views2D {
 
 #[track_caller]
 fn assert_maps(view: View2D, point: [f64; 2], position: [f64; 2]) {
-    let (seen, back) = (view.to_screen(point.into()), view.to_world(position.into()));
+    let (seen, back) = (view.world_to_screen(point.into()), view.screen_to_world(position.into()));
     assert!(seen.abs_diff_eq(position.into(), 1e-9), "{point:?} is seen at {seen}");
     assert!(back.abs_diff_eq(point.into(), 1e-9), "{position:?} shows {back}");
 }

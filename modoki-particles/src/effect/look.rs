@@ -52,6 +52,7 @@ pub struct ParticleLook {
 
 /// How particles mix with what is behind them.
 #[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ParticleBlend {
     /// They cover it.
     Normal,
@@ -113,7 +114,8 @@ pub enum SheetMode {
     /// To the last, and from the first again.
     Loop,
     /// To the last and back.
-    Pingpong,
+    #[field(name = "pingpong")]
+    PingPong,
 }
 
 /// A ribbon along the way that a particle has come.
@@ -165,7 +167,7 @@ impl ParticleLook {
         if frames == 1 {
             return Vec4::new(0.0, 0.0, 1.0, 1.0);
         }
-        let period = if self.sprite_mode == SheetMode::Pingpong { 2 * frames - 2 } else { frames };
+        let period = if self.sprite_mode == SheetMode::PingPong { 2 * frames - 2 } else { frames };
         let mut step = (life * self.sprite_cycles * period as f32) as u32;
         if self.sprite_mode == SheetMode::Once {
             step = step.min(frames - 1);

@@ -175,7 +175,7 @@ impl Emission {
 }
 
 /// Particles that are born together.
-#[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(FieldValue, Clone, Copy, Debug, Default, PartialEq, Setters)]
 #[non_exhaustive]
 pub struct Burst {
     /// Seconds into the cycle.

@@ -22,7 +22,7 @@ impl Default for Noise {
 }
 
 /// A steady push.
-#[derive(FieldValue, Clone, Copy, Debug, PartialEq)]
+#[derive(FieldValue, Clone, Copy, Debug, PartialEq, Setters)]
 #[non_exhaustive]
 pub struct Force {
     /// What `vector` is.

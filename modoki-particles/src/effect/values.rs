@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{FloatExt, Vec3, Vec4};
+use modoki_ecs::Setters;
 use modoki_ecs::{Color, FieldType, FieldValue, Value, ValueError};
 use modoki_frame::Rng;
 
@@ -61,7 +62,7 @@ impl FieldValue for Between {
 }
 
 /// A number that changes over a particle's life, in straight lines between its points.
-#[derive(FieldValue, Clone, Debug, PartialEq)]
+#[derive(FieldValue, Clone, Debug, PartialEq, Setters)]
 #[non_exhaustive]
 pub struct Curve {
     /// It is level before the first and after the last. With none, it is 1.
@@ -135,7 +136,7 @@ impl From<Color> for LinearColor {
 }
 
 /// A colour and an opacity that change over a particle's life.
-#[derive(FieldValue, Clone, Debug, Default, PartialEq)]
+#[derive(FieldValue, Clone, Debug, Default, PartialEq, Setters)]
 #[non_exhaustive]
 pub struct Gradient {
     /// With none, it is white.

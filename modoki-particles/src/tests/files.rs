@@ -69,7 +69,7 @@ fn a_file_fills_in_key_by_key() {
         .with_shape(line.with_axis(Vec3::NEG_Y))
         .with_forces([Force::point(Vec3::new(1.0, 2.0, 3.0), -4.0)])
         .with_collision(crate_.with_size(Vec3::new(3.0, 1.0, 1.0)).with_center(Vec3::Y * 9.0))
-        .with_render(look.with_sprite_mode(SheetMode::Pingpong));
+        .with_render(look.with_sprite_mode(SheetMode::PingPong));
     assert_eq!((effect, rig.count(), rig.warnings()), (Some(expected), 12, vec![]));
 }
 

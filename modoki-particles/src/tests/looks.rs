@@ -37,7 +37,7 @@ fn a_sheet_plays_once_in_a_loop_or_to_and_fro() {
     assert_eq!(frames(SheetMode::Once, false, 0.6), [0, 1, 2, 3]);
     assert_eq!(frames(SheetMode::Loop, false, 0.6), [0, 1, 2, 3, 0, 1, 2, 3]);
     assert_eq!(frames(SheetMode::Loop, true, 0.6), [2, 3, 0, 1, 2, 3, 0, 1]);
-    assert_eq!(frames(SheetMode::Pingpong, false, 0.6), [0, 1, 2, 3, 2, 1, 0, 1, 2, 3, 2, 1]);
+    assert_eq!(frames(SheetMode::PingPong, false, 0.6), [0, 1, 2, 3, 2, 1, 0, 1, 2, 3, 2, 1]);
 }
 
 #[test]

@@ -194,7 +194,7 @@ collider! {
     #[field(range = 0.0..)]
     half_height: f64 = 0.5,
     /// For `convex` and `trimesh`. With none, it is the mesh that the entity draws.
-    mesh: modoki_ecs::AssetRef<crate::ColliderMesh> = modoki_ecs::AssetRef::NONE,
+    mesh: modoki_ecs::AssetRef<crate::ColliderMeshAsset> = modoki_ecs::AssetRef::NONE,
 }
 
 #[cfg(feature = "3d")]

@@ -6,9 +6,9 @@ use rapier3d::parry::transformation::try_convex_hull;
 
 /// The kind of asset that a collider's `mesh` names: a `.mesh.json`.
 #[derive(Debug)]
-pub enum ColliderMesh {}
+pub enum ColliderMeshAsset {}
 
-impl AssetKind for ColliderMesh {
+impl AssetKind for ColliderMeshAsset {
     const NAME: &str = "mesh";
 }
 

@@ -16,6 +16,9 @@ use crate::PhysicsLayers;
 /// body or any collider that is part of it, and do nothing to one that is inactive or gone.
 ///
 /// Queries see the world as it was at the start of the tick, or from priority 175 on, after the step.
+///
+/// One text serves both dimensions. In it `DVector` is `DVec2` or `DVec3`, `DSpin` is `f64` or
+/// `DVec3`, and `Hit` and `Probe` are those that end in `2D` or `3D`.
 #[derive(Default)]
 pub struct PhysicsWorld {
     /// `None` while the world has no body, collider or joint.
@@ -99,5 +102,11 @@ impl PhysicsWorld {
         if stage == Stage::Step && simulation.is_empty() && !has_parts(world) {
             self.simulation = None;
         }
+    }
+}
+
+impl std::fmt::Debug for PhysicsWorld {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PhysicsWorld").finish_non_exhaustive()
     }
 }

@@ -97,9 +97,9 @@ fn emit_cloud(
 ) {
     let look = cloud.look();
     let blend = match look.blend {
-        ParticleBlend::Normal | ParticleBlend::Additive => Blend::Over,
         ParticleBlend::Multiply => Blend::Multiply,
         ParticleBlend::Screen => Blend::Screen,
+        _ => Blend::Over,
     };
     let adds = look.blend == ParticleBlend::Additive;
     let mut push = |position: Vec3, x_axis: DVec2, tile: Tile| {

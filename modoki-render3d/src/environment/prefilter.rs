@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use modoki_gpu::{LayerFrame, PixelSize};
+use modoki_model::__private::texels_of;
 use modoki_model::EnvironmentMap;
 use wgpu::TextureViewDimension::{Cube, D2};
 use wgpu::{BindingResource, ShaderStages, TextureFormat, TextureUsages};
@@ -100,7 +101,7 @@ impl Prefilter {
         }
         let source = cube_view(&sharp, 0, None);
         // The built-in white map needs no more than one.
-        let most_samples = if map.texels().len() == 1 { 1 } else { u32::MAX };
+        let most_samples = if texels_of(map).len() == 1 { 1 } else { u32::MAX };
         for (level, &(_, samples)) in (0..).zip(levels) {
             let roughness = roughness_of(level + skipped_levels);
             let (pipeline, samples) = match roughness > 0.0 {
@@ -122,9 +123,9 @@ fn upload(frame: &mut LayerFrame<'_>, map: &EnvironmentMap) -> wgpu::TextureView
     let size = PixelSize::new(map.width().div_ceil(stride), map.height().div_ceil(stride));
     let thinned: Vec<u32>;
     let texels = if stride == 1 {
-        map.texels()
+        texels_of(map)
     } else {
-        let rows = map.texels().chunks(map.width() as usize).step_by(stride as usize);
+        let rows = texels_of(map).chunks(map.width() as usize).step_by(stride as usize);
         thinned = rows.flat_map(|row| row.iter().step_by(stride as usize)).copied().collect();
         &thinned
     };

@@ -4,6 +4,7 @@ use std::fmt;
 
 use modoki_ecs::__private::{did_you_mean, nearest};
 use modoki_ecs::{Color, Value};
+use modoki_model::__private::UniformNumbers;
 use modoki_model::{
     Material, MaterialInstance, MaterialKind, MaterialProperty, OverrideKind, Shader,
 };

@@ -45,10 +45,10 @@ impl Tone {
     ) {
         let (curve, exposure) = match settings.tone_mapping {
             ToneMapping::None => (0, 1.0),
-            ToneMapping::Linear => (0, settings.exposure),
             ToneMapping::AcesFilmic => (1, settings.exposure),
             ToneMapping::AgX => (2, settings.exposure),
             ToneMapping::Neutral => (3, settings.exposure),
+            _ => (0, settings.exposure),
         };
         let data = ToneData {
             exposure: exposure as f32,

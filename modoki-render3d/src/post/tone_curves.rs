@@ -13,8 +13,8 @@ pub(crate) fn to_screen(radiance: Vec3, settings: &Settings3D) -> Vec3 {
         ToneMapping::AcesFilmic => aces_filmic(exposed),
         ToneMapping::AgX => agx(exposed),
         ToneMapping::Neutral => neutral(exposed),
-        ToneMapping::Linear => exposed,
         ToneMapping::None => radiance,
+        _ => exposed,
     };
     mapped.map(|channel| match channel.clamp(0.0, 1.0) {
         dark @ ..=0.0031308 => dark * 12.92,

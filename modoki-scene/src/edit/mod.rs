@@ -135,7 +135,7 @@ fn restore(document: &mut Document, undo: Undo) -> Undo {
 
 /// Two authors must never make the same one, so it comes from the system and not from a seed.
 #[allow(clippy::disallowed_methods, reason = "editing is not simulation")]
-pub(crate) fn random_guid() -> Guid {
+pub fn random_guid() -> Guid {
     let keyed = RandomState::new();
     let bits = u128::from(keyed.hash_one(0_u8)) << 64 | u128::from(keyed.hash_one(1_u8));
     // The bits that mark a random UUID.

@@ -11,6 +11,7 @@ use modoki_frame::CurrentScene;
 
 use super::prefab_cache::{Origin, acquire_needs};
 use super::{SceneAssets, SceneError, warn_of_assets};
+use crate::scene::parse_scene;
 use crate::{Context, Prefab, Prefabs, Scene};
 
 impl AssetKind for Scene {
@@ -25,7 +26,7 @@ impl AssetLoader for SceneFiles {
 
     async fn load(&self, context: &mut LoadContext) -> Result<Scene, LoadError> {
         let bytes = context.read().await?;
-        Ok(Scene::parse_as(context.place(), &bytes, context.reference::<Scene>().guid())?)
+        Ok(parse_scene(context.place(), &bytes, context.reference::<Scene>().guid())?)
     }
 }
 

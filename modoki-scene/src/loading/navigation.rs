@@ -156,11 +156,10 @@ impl Scenes {
         add(&mut self.after_swap, name.into(), Box::new(move |a, b| hook(a, b).into_result()));
     }
 
-    /// Removes the hook and the listener of this name.
-    pub fn remove_hook(&mut self, name: &str) {
-        for hooks in [&mut self.before_swap, &mut self.after_swap] {
-            hooks.retain(|(own, _)| own != name);
-        }
+    /// Removes the hook and the listener of this name, and says whether there was either.
+    pub fn remove_hook(&mut self, name: &str) -> bool {
+        let lists = [&mut self.before_swap, &mut self.after_swap];
+        lists.map(|hooks| hooks.extract_if(.., |(own, _)| own == name).count()) != [0, 0]
     }
 
     pub(super) fn run_before_swap(world: &mut World, staged: &mut World) {

@@ -94,7 +94,7 @@ impl Prefab {
 /// Merges the base, our and their version of a scene file or a prefab file, and returns the
 /// canonical bytes of the result. The base may be empty, as when both sides have added the file.
 ///
-/// All three are read as the file `name`, with `stand_in` as in [`Scene::parse_as`].
+/// All three are read as the file `name`, with `stand_in` as in [`parse_scene`](crate::scene::parse_scene).
 ///
 /// # Errors
 /// If a file cannot load, is of another kind than ours, or has comments or repeated keys that would

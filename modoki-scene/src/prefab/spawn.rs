@@ -31,7 +31,7 @@ use crate::{Context, Prefab, Prefabs, check, spawn};
 /// }
 /// # World::new().run(fire).unwrap();
 /// ```
-pub trait SpawnPrefab {
+pub trait SpawnPrefab: Sealed {
     /// Spawns `prefab` under `parent`, or as a root, and returns the instance's root.
     ///
     /// `pose` is relative to the parent. Its position and rotation replace those of the prefab's
@@ -47,6 +47,10 @@ pub trait SpawnPrefab {
         pose: impl Into<Option<Transform>>,
     ) -> Entity;
 }
+
+pub trait Sealed {}
+impl Sealed for Commands<'_> {}
+impl Sealed for World {}
 
 /// The handle can be stored and given further commands at once, which see the whole instance.
 impl SpawnPrefab for Commands<'_> {

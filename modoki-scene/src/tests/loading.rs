@@ -356,7 +356,7 @@ fn hooks_see_both_worlds_and_one_that_fails_stops_nothing() {
     rig.go("cave");
     assert_eq!(rig.names(), ["1 before 3", "4 after 1", "Bat", "Cave", "Pool"]);
     assert_eq!(rig.warnings(), ["swap hook `broken` failed: it panicked: no"]);
-    rig.scenes().remove_hook("tag");
+    assert!(rig.scenes().remove_hook("tag") && !rig.scenes().remove_hook("tag"));
     rig.go("title");
     assert_eq!(rig.names(), ["1 after 5", "Title"]);
 }

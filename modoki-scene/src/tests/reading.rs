@@ -1,5 +1,6 @@
 use super::*;
-use crate::{SceneFormat, entity_attributes};
+use crate::SceneFormat;
+use crate::attributes::entity_attributes;
 
 #[test]
 fn components_take_their_fields_from_the_file_and_the_rest_from_their_defaults() {

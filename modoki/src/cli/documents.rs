@@ -8,6 +8,7 @@ use clap::{Arg, ArgMatches, value_parser};
 use modoki_assets::{AssetSource, Entry, EntryKind, FileError, FolderSource, Manifest};
 use modoki_ecs::Registry;
 use modoki_frame::App;
+use modoki_scene::__private::parse_scene;
 use modoki_scene::{Context, Prefabs, Scene, ScenePlugin};
 use modoki_tasks::Pool;
 
@@ -36,7 +37,7 @@ pub(super) struct File<'a> {
 impl File<'_> {
     /// With the GUIDs that a run gives its entities.
     pub(super) fn scene(&self, bytes: &[u8]) -> Result<Scene, FileError> {
-        Scene::parse_as(&self.path, bytes, self.entry.map(Entry::guid))
+        parse_scene(&self.path, bytes, self.entry.map(Entry::guid))
     }
 }
 

@@ -8,7 +8,8 @@ use modoki_assets::{
     Entry, EntryKind, Manifest, MemorySource, parse_json, read_file, write_atomically,
 };
 use modoki_ecs::Guid;
-use modoki_scene::{Finding, merge_files, repeated_key};
+use modoki_scene::__private::merge_files;
+use modoki_scene::{Finding, repeated_key};
 use serde::de::IgnoredAny;
 
 use super::documents::{Documents, counted, say};

@@ -105,7 +105,7 @@ impl Subject {
                 (harness.journal(kind).iter().filter(|it| is_alike(&it.payload)).count() as u64)
                     .into()
             }
-            Self::Run(RunFact::Tick) => harness.tick().into(),
+            Self::Run(RunFact::Tick) => harness.tick_count().into(),
             Self::Run(RunFact::Hash) => format!("{:016x}", harness.hash()).into(),
             Self::Run(RunFact::Scene) => world.resource().map(|it: &CurrentScene| &*it.path).into(),
             Self::Run(RunFact::Warnings) => {

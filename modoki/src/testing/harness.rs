@@ -139,7 +139,7 @@ impl Harness {
     pub fn step(&mut self, ticks: u64) -> TestResult<&mut Self> {
         for _ in 0..ticks {
             if self.app().has_quit() {
-                return Err(TestError(format!("the game has quit, in tick {}", self.tick())));
+                return Err(TestError(format!("the game has quit, in tick {}", self.tick_count())));
             }
             self.app_mut().step();
             self.check()?;
@@ -231,7 +231,7 @@ impl Harness {
 
     fn check(&mut self) -> TestResult<&mut Self> {
         match self.app_mut().take_failure().filter(|_| !self.allows_failures) {
-            Some(failure) => Err(TestError(format!("in tick {}, {failure}", self.tick()))),
+            Some(failure) => Err(TestError(format!("in tick {}, {failure}", self.tick_count()))),
             None => Ok(self),
         }
     }
@@ -275,7 +275,7 @@ impl Harness {
     }
 
     /// How many ticks have run.
-    pub fn tick(&self) -> u64 {
+    pub fn tick_count(&self) -> u64 {
         self.world().resource().map_or(0, |time: &Time| time.tick)
     }
 
@@ -340,6 +340,15 @@ impl Harness {
 
 impl std::fmt::Debug for Harness {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Harness").field("tick", &self.tick()).finish_non_exhaustive()
+        f.debug_struct("Harness").field("tick", &self.tick_count()).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for HarnessBuilder<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("HarnessBuilder")
+            .field("scene", &self.scene)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
     }
 }

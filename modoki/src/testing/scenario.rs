@@ -130,8 +130,9 @@ impl Scenario {
         let mut harness = builder.start_in(project)?;
         let outcome = self.steps.iter().zip(1..).try_for_each(|(step, number)| {
             let failed = step.run(&mut harness).err();
-            let place =
-                |error| TestError(format!("step {number}, at tick {}: {error}", harness.tick()));
+            let place = |error| {
+                TestError(format!("step {number}, at tick {}: {error}", harness.tick_count()))
+            };
             failed.map(place).map_or(Ok(()), Err)
         });
         warnings.extend(harness.warnings());

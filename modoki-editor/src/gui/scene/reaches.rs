@@ -97,7 +97,7 @@ fn beam(pen: &mut DebugPen3D<'_>, light: &Light, token: f64, is_selected: bool) 
         LightType::Point if is_selected && light.distance > 0.0 => {
             _ = pen.sphere(DVec3::ZERO, light.distance)
         }
-        LightType::Point | LightType::Ambient => {}
+        _ => {}
     }
 }
 
