@@ -48,6 +48,7 @@ mod cache;
 mod changes;
 mod error;
 mod file;
+mod format;
 mod json;
 mod json_spans;
 mod lock;
@@ -80,7 +81,8 @@ pub use texture::{ColorSpace, Texture, TextureError, TextureFilter, TextureLoade
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cache::Attribution;
+    pub use crate::format::{ImageFormat, SoundFormat};
     pub use crate::manifest::{WHITE_ENVIRONMENT, take_lookups};
-    pub use crate::reach::{Content, Fault, Reach};
+    pub use crate::reach::{Content, Fault, Reach, guids_in};
     pub use crate::url::read_beside;
 }

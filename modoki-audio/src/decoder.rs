@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use kira::Frame;
+use modoki_assets::__private::SoundFormat;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
@@ -18,13 +19,13 @@ const RUN_UP: u64 = 16_384;
 
 /// The cargo feature that a file of this format needs, if it is off.
 pub(crate) fn lacking_feature(bytes: &[u8]) -> Option<&'static str> {
-    let (feature, is_on) = match bytes {
-        [b'O', b'g', b'g', b'S', ..] => ("ogg", cfg!(feature = "ogg")),
-        [b'f', b'L', b'a', b'C', ..] => ("flac", cfg!(feature = "flac")),
-        [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => ("mp3", cfg!(feature = "mp3")),
-        _ => return None,
+    let format = SoundFormat::of(bytes)?;
+    let is_on = match format {
+        SoundFormat::Ogg => cfg!(feature = "ogg"),
+        SoundFormat::Flac => cfg!(feature = "flac"),
+        SoundFormat::Mp3 => cfg!(feature = "mp3"),
     };
-    (!is_on).then_some(feature)
+    (!is_on).then(|| format.feature())
 }
 
 pub(crate) struct Decoder {

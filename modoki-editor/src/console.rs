@@ -4,13 +4,12 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
+use modoki::assets::__private::guids_in;
 use modoki::ecs::{Guid, Value, World};
 use modoki::frame::{self, JournalEntry};
 use modoki::scene::{Finding, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::json::guids_in;
 
 const MOST_LINES: usize = 1000;
 const MOST_EVENTS: usize = 10_000;

@@ -1,6 +1,6 @@
 //! The editor's own JSON files, and the assets that it changes key by key.
 
-use modoki::ecs::{Guid, Record, Value};
+use modoki::ecs::{Record, Value};
 use serde::Serialize;
 
 pub(crate) fn pretty(value: &impl Serialize) -> Vec<u8> {
@@ -23,12 +23,6 @@ pub(crate) fn merge(target: &mut Record, patch: &Record) {
             _ => _ = target.insert(key.to_owned(), value.clone()),
         }
     }
-}
-
-/// Every GUID that is spelled out in a text, also inside JSON that is stored as a string.
-pub(crate) fn guids_in(text: &[u8]) -> impl Iterator<Item = Guid> {
-    let dashed = text.windows(36).filter(|it| it[8] == b'-' && it[13] == b'-');
-    dashed.filter_map(|it| str::from_utf8(it).ok()?.parse().ok())
 }
 
 /// A record from the text of a JSON object in the source.

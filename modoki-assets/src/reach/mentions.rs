@@ -43,7 +43,8 @@ impl Mentions {
     }
 }
 
-fn guids_in(bytes: &[u8]) -> impl Iterator<Item = Guid> {
+/// Every GUID that is spelled out in a text, also inside JSON that is stored as a string.
+pub fn guids_in(bytes: &[u8]) -> impl Iterator<Item = Guid> {
     let has_dashes = |it: &&[u8]| [8, 13, 18, 23].into_iter().all(|at| it[at] == b'-');
     bytes
         .windows(GUID_LENGTH)

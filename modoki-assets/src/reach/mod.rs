@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::mentions::guids_in;
 use modoki_ecs::Guid;
 
 use self::mentions::Mentions;

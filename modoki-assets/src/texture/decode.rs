@@ -4,13 +4,13 @@ use std::fmt::Display;
 use std::io::Cursor;
 
 use super::{Texture, TextureError, check_size};
+use crate::format::ImageFormat;
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Texture, TextureError> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png(bytes),
-        [0xff, 0xd8, ..] => jpeg(bytes),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp(bytes),
-        _ => Err(TextureError::UnknownFormat),
+    match ImageFormat::of(bytes).ok_or(TextureError::UnknownFormat)? {
+        ImageFormat::Png => png(bytes),
+        ImageFormat::Jpeg => jpeg(bytes),
+        ImageFormat::WebP => webp(bytes),
     }
 }
 

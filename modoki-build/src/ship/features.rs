@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use modoki::assets::__private::{ImageFormat, SoundFormat};
 use modoki::assets::{AssetSource, Entry, EntryKind, FileError, parse_json};
 use serde_json::Value as Json;
 
@@ -36,9 +37,13 @@ pub(super) fn needed_by(
         match entry.kind() {
             EntryKind::Audio => {
                 features.insert("audio");
-                features.extend(sound_format(&source.read_start(path, 4)?));
+                let start = source.read_start(path, SoundFormat::SIGNATURE)?;
+                features.extend(SoundFormat::of(&start).map(SoundFormat::feature));
             }
-            EntryKind::Texture => features.extend(image_format(&source.read_start(path, 12)?)),
+            EntryKind::Texture => {
+                let start = source.read_start(path, ImageFormat::SIGNATURE)?;
+                features.extend(ImageFormat::of(&start).and_then(ImageFormat::feature));
+            }
             // Its images may be inside it.
             EntryKind::Model => features.extend(["jpeg", "webp"]),
             _ if path.to_ascii_lowercase().ends_with(".json") => {
@@ -52,24 +57,6 @@ pub(super) fn needed_by(
         features.insert("2d");
     }
     Ok(features)
-}
-
-/// Decoding goes by the content, whatever the file's name says.
-fn image_format(start: &[u8]) -> Option<&'static str> {
-    match start {
-        [0xff, 0xd8, ..] => Some("jpeg"),
-        [b'R', b'I', b'F', b'F', ..] => Some("webp"),
-        _ => None,
-    }
-}
-
-fn sound_format(start: &[u8]) -> Option<&'static str> {
-    match start {
-        [b'O', b'g', b'g', b'S', ..] => Some("ogg"),
-        [b'f', b'L', b'a', b'C', ..] => Some("flac"),
-        [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => Some("mp3"),
-        _ => None,
-    }
 }
 
 fn search(json: &Json, features: &mut BTreeSet<&'static str>) {

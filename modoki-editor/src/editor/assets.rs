@@ -3,12 +3,13 @@
 use modoki::assets::{Entry, EntryKind};
 use modoki::ecs::__private::{did_you_mean, nearest};
 use modoki::ecs::{Record, Value};
+use modoki::scene::__private::random_guid;
 use modoki::scene::{Prefab, Scene};
 
 use super::Editor;
 use super::files::at;
 use crate::command::Done;
-use crate::project::{FileChange, ProjectPath, random_guid};
+use crate::project::{FileChange, ProjectPath};
 use crate::refusal::{Reason, Result};
 use crate::scene_view::ViewMode;
 use crate::setup::AssetType;
@@ -55,7 +56,7 @@ impl Editor {
                 let problem = format!("`{path}` must end with `{}`", asset_type.ending);
                 return Err(Reason::Invalid.because(problem));
             }
-            let mut object = Record::from_iter([("id", random_guid()?.to_string())]);
+            let mut object = Record::from_iter([("id", random_guid().to_string())]);
             json::merge(&mut object, &asset_type.fresh);
             json::pretty(&object)
         };
@@ -140,7 +141,7 @@ impl Editor {
         mut bytes: Vec<u8>,
         mut meta: Record,
     ) -> Result<Vec<FileChange>> {
-        let (guid, name) = (random_guid()?, path.as_str());
+        let (guid, name) = (random_guid(), path.as_str());
         let is_json = name.to_lowercase().ends_with(".json");
         match self.folder.kind_of(path) {
             EntryKind::Scene => {
@@ -165,7 +166,7 @@ impl Editor {
                 meta.remove("generated");
                 if let Some(Value::List(sprites)) = meta.get_mut("sprites") {
                     for own in sprites.iter_mut().filter_map(|sprite| sprite.get_mut("guid")) {
-                        *own = random_guid()?.to_string().into();
+                        *own = random_guid().to_string().into();
                     }
                 }
             }

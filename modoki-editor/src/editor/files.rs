@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use modoki::__private::EmbeddedProject;
+use modoki::assets::__private::guids_in;
 use modoki::assets::{AssetSource, Entry, EntryKind, GuidStatus, parse_json};
 use modoki::ecs::{Guid, Record, Value};
 
@@ -41,7 +42,7 @@ impl Editor {
                 (None, Some(asset)) => self.source.read(asset).ok(),
                 (None, None) => self.config.clone(),
             };
-            Some((path, json::guids_in(&bytes?).collect()))
+            Some((path, guids_in(&bytes?).collect()))
         };
         json.map(|path| self.folder.of_asset(path)).chain(config).filter_map(named).collect()
     }

@@ -5,19 +5,20 @@ use std::path::Path;
 use modoki::assets::EntryKind;
 use modoki::ecs::Guid;
 use modoki::frame::PlayState;
+use modoki::scene::__private::random_guid;
 use modoki::scene::{Mirror, Scene};
 
 use super::Editor;
 use crate::console::Level;
 use crate::document::{Content, Document};
-use crate::project::{ProjectPath, random_guid};
+use crate::project::ProjectPath;
 use crate::refusal::{Reason, Result};
 use crate::scene_view::ViewMode;
 use crate::stage::Stage;
 use crate::{bounds, stock};
 
 pub(super) fn untitled() -> Result<Document> {
-    let (mut scene, guid) = (Scene::new("Untitled"), random_guid()?);
+    let (mut scene, guid) = (Scene::new("Untitled"), random_guid());
     scene.set_id(guid);
     Ok(Document::new(Content { scene, prefab: None }, guid, None, Vec::new()))
 }

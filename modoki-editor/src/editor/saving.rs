@@ -1,12 +1,13 @@
 //! Writing the open documents.
 
 use modoki::assets::EntryKind;
+use modoki::scene::__private::random_guid;
 use modoki::scene::{FORMAT_VERSION, SceneFormat, has_comments, repeated_key};
 
 use super::Editor;
 use crate::command::Done;
 use crate::document::{Document, Outside};
-use crate::project::{FileChange, ProjectPath, random_guid};
+use crate::project::{FileChange, ProjectPath};
 use crate::refusal::{Reason, Result};
 
 impl Editor {
@@ -100,7 +101,7 @@ impl Editor {
             return Ok(None);
         }
         let is_copy = elsewhere.is_some() && document.path.is_some();
-        let guid = if is_copy { random_guid()? } else { document.guid };
+        let guid = if is_copy { random_guid() } else { document.guid };
         let mut content = document.content.clone();
         content.scene.set_path(path.as_str());
         if content.prefab.is_none() {

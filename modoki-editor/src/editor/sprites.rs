@@ -2,11 +2,11 @@
 
 use modoki::assets::{EntryKind, Texture};
 use modoki::ecs::{Guid, Record, Value};
+use modoki::scene::__private::random_guid;
 
 use super::Editor;
 use crate::command::Done;
 use crate::json;
-use crate::project::random_guid;
 use crate::refusal::{Reason, Result};
 
 pub(crate) const MOST_SPRITES: u64 = 4096;
@@ -50,7 +50,7 @@ impl Editor {
                 || old.iter().position(|it| it.get("name").and_then(Value::as_str) == Some(&name));
             let mut sprite = match same_cell.or_else(same_name).map(|at| old.remove(at)) {
                 Some(Value::Record(sprite)) => sprite,
-                _ => Record::from_iter([("guid", random_guid()?.to_string()), ("name", name)]),
+                _ => Record::from_iter([("guid", random_guid().to_string()), ("name", name)]),
             };
             sprite.insert("rect", rect);
             sprites.push(sprite.into());
@@ -86,7 +86,7 @@ impl Editor {
         let fault = frames.iter().find_map(|frame| self.manifest().check("sprite", frame).err());
         fault.map_or(Ok(()), |fault| Err(Reason::Invalid.because(fault)))?;
 
-        let fresh = Record::from_iter([("id", random_guid()?.to_string())]);
+        let fresh = Record::from_iter([("id", random_guid().to_string())]);
         let mut flipbook = self.read_object(&path)?.unwrap_or(fresh);
         let frames = Value::List(frames.into_iter().map(Value::from).collect());
         let fields = Record::from_iter([("frames", frames), ("fps", fps.into())]);

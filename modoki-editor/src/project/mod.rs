@@ -13,16 +13,10 @@ pub(crate) use self::start::create;
 pub(crate) use self::start::root_of;
 use crate::refusal::{Reason, Result};
 
-/// Bits from the system, for what nobody may guess or make twice.
+/// Bits from the system, for what nobody may guess.
 pub(crate) fn random_bits() -> Result<u128> {
     let mut bytes = [0; 16];
     let failed = |error| Reason::Failed.because(format!("the system gave no randomness: {error}"));
     getrandom::fill(&mut bytes).map_err(failed)?;
     Ok(u128::from_le_bytes(bytes))
-}
-
-pub(crate) fn random_guid() -> Result<modoki::ecs::Guid> {
-    // The bits that mark a random UUID.
-    let bits = random_bits()? & !(0xf << 76 | 0x3 << 62) | 0x4 << 76 | 0x2 << 62;
-    Ok(modoki::ecs::Guid::from_u128(bits))
 }

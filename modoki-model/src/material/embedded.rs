@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use modoki_assets::__private::ImageFormat;
 use modoki_assets::{
     AssetLoader, ColorSpace, Texture, TextureError, TextureFilter, TextureLoader, TextureWrap,
 };
@@ -63,9 +64,5 @@ impl fmt::Debug for EmbeddedImage {
 
 /// The subtype of an encoded image's media type.
 pub(crate) fn image_format(encoded: &[u8]) -> &'static str {
-    match encoded {
-        [0xff, 0xd8, ..] => "jpeg",
-        [b'R', b'I', b'F', b'F', ..] => "webp",
-        _ => "png",
-    }
+    ImageFormat::of(encoded).unwrap_or(ImageFormat::Png).name()
 }

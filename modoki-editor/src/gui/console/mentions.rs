@@ -1,9 +1,9 @@
 //! Finds the entities that a line is about.
 
+use modoki::assets::__private::guids_in;
 use modoki::ecs::{Guid, World};
 
 use crate::console::Line;
-use crate::json::guids_in;
 use crate::which::{entity_of, guid_of};
 
 const MOST: usize = 8;

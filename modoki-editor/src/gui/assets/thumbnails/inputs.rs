@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use modoki::assets::__private::guids_in;
 use modoki::assets::{Entry, EntryKind, Manifest, read_file};
 use modoki::ecs::Guid;
 
 use crate::editor::Editor;
 use crate::gui::assets::catalog::{is_within, parent};
-use crate::json::guids_in;
 
 #[derive(Default)]
 pub(super) struct Inputs {
