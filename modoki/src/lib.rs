@@ -76,6 +76,7 @@ mod left_out;
 #[cfg(all(feature = "3d", feature = "physics3d"))]
 mod mesh_colliders;
 mod outlines;
+mod plugin;
 mod prefs;
 pub mod prelude;
 mod project;
@@ -99,7 +100,6 @@ pub use error::Error;
 pub use game::Game;
 #[cfg(target_family = "wasm")]
 pub use host::web::run;
-pub use launch::EnginePlugin;
 #[cfg(feature = "anim")]
 pub use modoki_anim as anim;
 #[cfg(feature = "audio")]
@@ -118,6 +118,7 @@ pub use modoki_ui as ui;
 #[cfg(feature = "zones")]
 pub use modoki_zones as zones;
 pub use outlines::Outlines;
+pub use plugin::EnginePlugin;
 pub use prefs::{MemoryPrefs, Prefs, PrefsStorage};
 #[cfg(not(target_family = "wasm"))]
 pub use testing::{Harness, HarnessBuilder, TestError, TestResult};

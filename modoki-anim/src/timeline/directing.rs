@@ -6,7 +6,8 @@ use std::sync::Arc;
 use modoki_ecs::{Entity, EntityMap, With, World};
 use modoki_frame::{Paused, Time};
 
-use super::stage::{Stage, Sweep};
+use super::stage::Stage;
+use super::sweep::Sweep;
 use super::{Director, Timeline};
 use crate::TOLERANCE;
 use crate::loaded::{Freshness, fetch};

@@ -1,9 +1,11 @@
 //! Cutscenes.
 
+mod act;
 mod directing;
 mod director;
 mod file;
 mod stage;
+mod sweep;
 
 use std::ops::{Bound, Range, RangeBounds};
 

@@ -1,5 +1,6 @@
 //! Tests a game with no window and no GPU: from Rust, or from scenario files.
 
+mod builder;
 mod error;
 mod expectation;
 mod harness;
@@ -9,6 +10,7 @@ mod scenario;
 mod ui;
 mod unique_keys;
 
+pub use builder::HarnessBuilder;
 pub use error::{TestError, TestResult};
-pub use harness::{Harness, HarnessBuilder};
+pub use harness::Harness;
 pub(crate) use scenario::Scenario;
