@@ -39,7 +39,8 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `image` | `Texture` and `TextureLoader`: PNG, JPEG and WebP |
+//! | `image` | `Texture` and `TextureLoader`, for PNG |
+//! | `jpeg`, `webp` | those formats too |
 //! | `watch` | `FolderSource::watch`, so that changed files reload |
 //! | `http` | `HttpSource`, for network URLs |
 #![forbid(unsafe_code)]

@@ -1,6 +1,17 @@
 //! Makes Modoki projects, builds their code, and ships them.
 //!
-//! It serves the `modoki` program and the editor, and promises nothing to other crates.
+//! It serves the `modoki` program and the editor, and promises nothing to other crates. This is
+//! what `modoki new --template data` does:
+//!
+//! ```
+//! use modoki_build::__private::{NewProject, Template};
+//!
+//! # let games = tempfile::tempdir()?;
+//! let folder = games.path().join("yard");
+//! NewProject::new(&folder, Template::Data).with_title("The Yard").write()?;
+//! assert!(std::fs::read_to_string(folder.join("project.config.json"))?.contains("The Yard"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![forbid(unsafe_code)]
 
 mod cargo;

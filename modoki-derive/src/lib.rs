@@ -1,4 +1,22 @@
 //! The derives of `modoki-ecs`. Use them through that crate, or through `modoki`.
+//!
+//! | derive | gives | its attributes are listed at |
+//! |---|---|---|
+//! | [`Component`] | storage on entities, and reflection | the trait `Component` |
+//! | [`FieldValue`] | a type that a reflected field can have | the trait `FieldValue` |
+//! | [`Setters`] | a `with_*` method for each public field | it has none |
+//!
+//! ```
+//! #[derive(modoki_derive::Setters, Default)]
+//! #[non_exhaustive]
+//! pub struct Torch {
+//!     pub label: String,
+//!     pub fuel: f32,
+//! }
+//!
+//! let torch = Torch::default().with_label("Spare").with_fuel(2.5);
+//! assert_eq!((&*torch.label, torch.fuel), ("Spare", 2.5));
+//! ```
 #![forbid(unsafe_code)]
 
 mod attributes;

@@ -130,5 +130,5 @@ pub mod __private {
         write_field_at,
     };
     pub use crate::system::resources_of;
-    pub use crate::text::{did_you_mean, nearest, short_type_name};
+    pub use crate::text::{did_you_mean, nearest, register_or_respell, short_type_name};
 }

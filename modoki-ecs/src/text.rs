@@ -31,6 +31,16 @@ pub fn did_you_mean(nearest: Option<&str>) -> String {
     nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
+/// What to do about a component's name that is not registered. A game's own name is often close to
+/// one of the engine's, so a near name does not rule that out.
+pub fn register_or_respell(name: &str, nearest: Option<&str>) -> String {
+    let register = format!("it is the game's own, call `app.register::<{name}>()` in its setup");
+    match nearest {
+        Some(nearest) => format!("did you mean `{nearest}`? If {register}"),
+        None => format!("if {register}"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 //! A project with no code is edited by `modoki edit`. A game with code has a second binary, behind
 //! its feature `editor`, that hands the same [`Game`](modoki::Game) to [`run`]:
 //!
-//! ```no_run
+//! ```
 //! use modoki::ecs::Record;
 //! use modoki::prelude::*;
 //! use modoki_editor::GameEditor;
@@ -13,11 +13,18 @@
 //!     worth: u32,
 //! }
 //!
-//! fn main() -> ExitCode {
+//! // The binary is `fn main() -> ExitCode { modoki_editor::run(editor()) }`.
+//! fn editor() -> GameEditor {
 //!     let game = Game::new("miner").setup(|app| _ = app.register::<Coin>());
 //!     let coin = Record::from_iter([("Transform", true), ("Coin", true)]);
-//!     modoki_editor::run(GameEditor::new(game).template("Pickups/Coin", coin))
+//!     GameEditor::new(game).template("Pickups/Coin", coin)
 //! }
+//! # let project = tempfile::tempdir()?;
+//! # std::fs::write(project.path().join("project.config.json"), "{}")?;
+//! # let open = modoki_editor::__private::Editor::open(&editor(), Some(project.path())).unwrap();
+//! # assert!(open.world().registry().get("Coin").is_some());
+//! # assert!(open.templates().iter().any(|it| it.menu == "Pickups" && it.name == "Coin"));
+//! # Ok::<(), std::io::Error>(())
 //! ```
 //!
 //! | feature | adds |

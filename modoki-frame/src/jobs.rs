@@ -80,7 +80,7 @@ impl Shared {
 /// On a pool with threads, where there are any.
 impl Default for Jobs {
     fn default() -> Self {
-        Self::on(Pool::new())
+        Self::with_pool(Pool::new())
     }
 }
 

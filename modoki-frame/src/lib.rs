@@ -49,6 +49,7 @@ mod jobs;
 mod journal;
 mod manager;
 mod managers;
+mod missing;
 mod order;
 mod owned;
 mod pairs;
@@ -106,6 +107,7 @@ pub mod __private {
     pub use crate::boundary::{Arrival, Tape};
     pub use crate::crossing::{CrossingActions, Party};
     pub use crate::failure::catch;
+    pub use crate::missing::explain_missing;
     pub use crate::pairs::Pairs;
     pub use crate::scene::{Loading, SceneLoader};
     pub use crate::unread::UnreadFields;

@@ -8,7 +8,8 @@ use modoki_ecs::__private::{did_you_mean, nearest};
 use modoki_ecs::{System, World};
 
 use crate::action_spec::ActionConfig;
-use crate::failure::{Report, Streak, attempt};
+use crate::failure::{Report, Streak};
+use crate::missing::attempt_system;
 use crate::order::{Place, run_order};
 use crate::owned::Owner;
 use crate::runner::{Belongings, Runner};
@@ -65,7 +66,7 @@ impl Entry {
         {
             return;
         }
-        let outcome = attempt(|| self.system.run(world));
+        let outcome = attempt_system(&mut self.system, world);
         if let (When::StoreChanges(seen), Ok(())) = (&mut self.when, &outcome) {
             *seen = Self::watched(&self.system, world);
         }

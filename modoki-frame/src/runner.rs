@@ -6,6 +6,7 @@ use modoki_ecs::{Record, World};
 
 use crate::action_spec::Handler;
 use crate::failure::{attempt, catch};
+use crate::missing::attempt_system;
 use crate::owned::{Name, Owned, Owner};
 use crate::source::Source;
 use crate::values::Sources;
@@ -185,7 +186,7 @@ impl Runner {
         };
         spec.check(&action, &origin, self.world.warnings())?;
         self.world.insert_resource(action);
-        let Err(cause) = attempt(|| system.run(&mut self.world)) else { return Ok(()) };
+        let Err(cause) = attempt_system(system, &mut self.world) else { return Ok(()) };
         let failure = Failure::new(Role::Action, spec.name(), cause);
         self.fail(&failure);
         Err(ActionError::Failed(failure.to_string()))

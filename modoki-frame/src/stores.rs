@@ -1,6 +1,6 @@
 //! The stores of an app, reached without their types.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::cell::RefCell;
 
 use modoki_ecs::{FieldInfo, FieldType, FieldValue, Value, ValueError, World};
@@ -16,6 +16,8 @@ pub(crate) struct StoreEntry {
     pub(crate) name: Name,
     pub(crate) added_by: Owner,
     pub(crate) resource_type: TypeId,
+    /// The name of the type that it holds.
+    pub(crate) state_type: &'static str,
     pub(crate) fields: Vec<FieldInfo>,
     pub(crate) typed: &'static dyn Typed,
     /// The state at one version, since many bindings read one store in every tick.
@@ -107,7 +109,16 @@ impl StoreEntry {
         };
         let typed = &Of::<T>(std::marker::PhantomData);
         let (resource_type, snapshot) = (TypeId::of::<Store<T>>(), RefCell::default());
-        Self { name, added_by, resource_type, fields, typed, snapshot, lineage: RefCell::default() }
+        Self {
+            name,
+            added_by,
+            resource_type,
+            state_type: type_name::<T>(),
+            fields,
+            typed,
+            snapshot,
+            lineage: RefCell::default(),
+        }
     }
 
     /// It rises with each change. `None` if the resource is gone.

@@ -7,19 +7,23 @@
 //! ```
 //! use glam::DVec2;
 //! use modoki_ecs::{ChildOf, Color};
-//! use modoki_frame::App;
-//! use modoki_paint::{Canvas2D, PaintPlugin, Renderable2D, ScaleMode, Sprite};
+//! use modoki_frame::{App, Viewport};
+//! use modoki_paint::{Canvas2D, PaintPlugin, Renderable2D, ScaleMode, Sprite, pick};
 //! use modoki_transform::Transform;
 //!
 //! let mut app = App::new();
-//! app.add_plugin(PaintPlugin);
+//! app.add_plugin(PaintPlugin).insert_resource(Viewport::new(400.0, 300.0));
 //!
 //! let canvas = Canvas2D::default()
 //!     .with_reference_size(DVec2::new(800.0, 600.0))
 //!     .with_scale_mode(ScaleMode::Contain);
 //! let canvas = app.world_mut().spawn(canvas);
 //! let ball = Renderable2D::new(Sprite::Circle).with_color(Color::rgb(0xe05040));
-//! app.world_mut().spawn((ball, Transform::from_xyz(400.0, 300.0, 0.0), ChildOf(canvas)));
+//! let ball = app.world_mut().spawn((ball, Transform::from_xy(400.0, 300.0), ChildOf(canvas)));
+//! app.tick();
+//!
+//! // The design is twice the size of the viewport.
+//! assert_eq!(pick(app.world(), DVec2::new(200.0, 150.0)), Some(ball));
 //! ```
 
 #![forbid(unsafe_code)]

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use modoki_assets::{Assets, EntryKind, MemorySource};
-use modoki_frame::{App, CurrentScene, Jobs, Plugin, Rng, Viewport};
+use modoki_assets::{Assets, EntryKind};
+use modoki_frame::{App, CurrentScene, Jobs, Rng, Viewport};
 use modoki_gpu::PixelSize;
-use modoki_input::{Device, Input, InputEvent, InputQueue, Replay, RunStart};
+use modoki_input::{InputEvent, InputQueue, Replay, RunStart};
 use modoki_scene::{ScenePlugin, start_scene};
 use modoki_tasks::Pool;
 

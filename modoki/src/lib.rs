@@ -2,7 +2,7 @@
 //!
 //! A game is a project folder of scenes, and a small crate that adds components and systems:
 //!
-//! ```no_run
+//! ```
 //! use modoki::prelude::*;
 //!
 //! /// Turns an entity about its Y axis.
@@ -19,12 +19,22 @@
 //!     }
 //! }
 //!
-//! fn main() -> ExitCode {
-//!     modoki::run(Game::new("spinner").setup(|app| {
+//! fn game() -> Game {
+//!     Game::new("spinner").setup(|app| {
 //!         app.register::<Spin>().add_system(Priority::GAME, spin);
-//!     }))
+//!     })
 //! }
+//!
+//! // A test runs it with no window. Here it spawns the entity that a scene would have.
+//! let mut test = Harness::new(&game())?;
+//! let top = (Named::new("Top"), Transform::default(), Spin { speed: 2.0 });
+//! test.app_mut().world_mut().spawn(top);
+//! test.step(60)?;
+//! assert!((test.get::<Transform>("Top")?.rotation.y - 2.0).abs() < 1e-9);
+//! # TestResult::Ok(())
 //! ```
+//!
+//! Its program is one call, to [`run`]: `fn main() -> ExitCode { modoki::run(game()) }`.
 //!
 //! Each module here is a crate of its own, and works without the others.
 //!

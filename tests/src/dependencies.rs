@@ -7,34 +7,6 @@ use serde_json::Value as Json;
 
 use crate::support::{finish, repository};
 
-/// A crate uses only those before it.
-const ORDER: &[&str] = &[
-    "modoki-tasks",
-    "modoki-derive",
-    "modoki-ecs",
-    "modoki-store",
-    "modoki-assets",
-    "modoki-transform",
-    "modoki-frame",
-    "modoki-scene",
-    "modoki-input",
-    "modoki-paint",
-    "modoki-model",
-    "modoki-ui",
-    "modoki-anim",
-    "modoki-audio",
-    "modoki-particles",
-    "modoki-physics",
-    "modoki-zones",
-    "modoki-gpu",
-    "modoki-render2d",
-    "modoki-render3d",
-    "modoki",
-    "modoki-build",
-    "modoki-editor",
-    "modoki-cli",
-];
-
 /// A crate, with cargo's flags for its features, and what must be nowhere in its tree.
 const ABSENT: &[(&str, &[&str])] = &[
     ("modoki-transform --no-default-features", &["modoki-ecs", "modoki-derive"]),
@@ -80,14 +52,17 @@ fn a_crate_uses_only_those_above_it_and_the_docs_list_it() {
     let metadata: Json =
         serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
     let docs = std::fs::read_to_string(repository().join("docs/crates.md")).unwrap();
-    let row = |name: &str| ORDER.iter().position(|&listed| listed == name);
+    let (map, _) = docs.split_once("\n## ").unwrap();
+    let rows: Vec<_> =
+        map.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    let row = |name: &str| rows.iter().position(|&listed| listed == name);
     let published =
         metadata["packages"].as_array().unwrap().iter().filter(|it| it["publish"].is_null());
+    assert_eq!(published.clone().count(), rows.len(), "docs/crates.md has {rows:?}");
     let mut edges = 0;
     for package in published {
         let name = package["name"].as_str().unwrap();
-        let own = row(name).unwrap_or_else(|| panic!("{name} has no row"));
-        assert!(docs.contains(&format!("| `{name}` |")), "docs/crates.md lacks {name}");
+        let own = row(name).unwrap_or_else(|| panic!("docs/crates.md lacks {name}"));
         for used in
             package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev")
         {

@@ -12,6 +12,7 @@ mod forager;
 mod gameplay;
 mod handover;
 mod harness;
+mod mistakes;
 mod models;
 mod new_projects;
 mod particles;

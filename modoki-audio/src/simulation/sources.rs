@@ -1,11 +1,12 @@
 //! Keeps each source's voice in step with its component.
 
+use modoki_assets::Assets;
 use modoki_ecs::{Entity, World};
 use modoki_frame::Rng;
+use modoki_scene::SceneAssets;
 
 use super::{Fetched, Simulation, fetch, record};
-use crate::source::Link;
-use crate::voice::{QUICK_FADE, Role, Tone, Voice, VoiceId};
+use crate::voice::{Role, Tone, VoiceId};
 use crate::{AudioSource, OneShot, Playlist, SoundFinished};
 
 impl Simulation {

@@ -12,7 +12,7 @@ use modoki::assets::{
 };
 use modoki::frame::App;
 use modoki::scene::__private::parse_scene;
-use modoki::scene::{Context, Finding, Prefab, Prefabs, Scene, Severity};
+use modoki::scene::{Context, Finding, Prefab, Prefabs, Severity};
 use serde::de::IgnoredAny;
 
 use super::output::sized;

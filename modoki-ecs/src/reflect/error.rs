@@ -3,7 +3,7 @@ use std::fmt;
 
 use super::Value;
 use crate::EntityError;
-use crate::text::{did_you_mean, nearest};
+use crate::text::{did_you_mean, nearest, register_or_respell};
 
 /// A value that does not fit a field's type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,11 +98,8 @@ pub enum ReflectError {
 impl fmt::Display for ReflectError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnknownComponent { name, nearest: None } => {
-                write!(f, "unknown component `{name}`; if it is the game's own, register it")
-            }
             Self::UnknownComponent { name, nearest } => {
-                write!(f, "unknown component `{name}`{}", did_you_mean(*nearest))
+                write!(f, "unknown component `{name}`; {}", register_or_respell(name, *nearest))
             }
             Self::UnknownField { component, path, nearest } => {
                 write!(f, "unknown field `{component}.{path}`{}", did_you_mean(nearest.as_deref()))

@@ -9,7 +9,7 @@ use crate::Component;
 /// A component whose fields can be reached by name. `#[derive(Component)]` implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no reflection, so it cannot be registered",
-    note = "use `#[derive(Component)]` in place of `impl Component`"
+    note = "give it `#[derive(Component, Clone, Default)]`, in place of any `impl Component`"
 )]
 pub trait Reflect: Component + Sized {
     #[doc(hidden)]

@@ -127,19 +127,24 @@ enum Clash {
 impl fmt::Display for AccessConflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let short = short_type_name;
+        // As its author wrote it, with no empty filter.
+        let written = |query| {
+            let name = short(query);
+            name.strip_suffix(", ()>").map(|data| format!("{data}>")).unwrap_or(name)
+        };
         match self.0 {
             Clash::WithinQuery { query, component } => write!(
                 f,
                 "`{}` borrows `{}` twice, once for writing; keep only the `&mut`",
-                short(query),
+                written(query),
                 short(component)
             ),
             Clash::BetweenQueries { queries: [first, second], component } => write!(
                 f,
                 "`{}` and `{}` can reach the same entity's `{}`, and one writes it; give one a \
                  `Without<..>` for a component that the other requires, or use a single query",
-                short(first),
-                short(second),
+                written(first),
+                written(second),
                 short(component)
             ),
             Clash::Resource(name) => write!(

@@ -73,8 +73,9 @@ pub fn resources_of(system: &System) -> &[TypeId] {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "each parameter must be a `Query`, `Res`, `ResMut`, `Commands`, `Local`, `EventReader`, \
-            `EventWriter`, `Removed`, `Reparented`, `&Hierarchy` or `&Warnings`; or take only `&mut World`",
-    note = "a query yields references: `Query<&Transform>`, not `Query<Transform>`",
+            `EventWriter`, `Removed`, `Reparented`, `Switched`, `&Hierarchy` or `&Warnings`; \
+            or take only `&mut World`",
+    note = "a resource is asked for as `Res<Time>`, not `&Time`, and a component as `Query<&Transform>`",
     note = "a system returns `()` or `Result<(), E>`"
 )]
 pub trait IntoSystem<Marker>: 'static {

@@ -177,7 +177,7 @@ fn a_refused_write_names_the_cause_and_changes_nothing() {
         assert!(error.ends_with(message), "{error}");
     }
     let error = world.read_field(entity, "UiImag", "x").unwrap_err().to_string();
-    assert_eq!(error, "unknown component `UiImag`; did you mean `UIImage`?");
+    assert!(error.starts_with("unknown component `UiImag`; did you mean `UIImage`?"), "{error}");
     world.write_field(entity, "UIImage", "widthUnit", "pixels").unwrap();
     assert!(world.get::<Image>(entity) == before.as_ref() && !world.changed_since::<Image>(since));
     world.write_field(entity, "UIImage", "opacity", 0.5).unwrap();

@@ -26,11 +26,16 @@ use crate::{
 /// A part of an app: it registers components, and adds resources and systems.
 ///
 /// A function that takes `&mut App` is one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a plugin",
+    note = "a plugin is a `fn(&mut App)`, or a type that implements `Plugin`; a system goes to `add_system`"
+)]
 pub trait Plugin {
     /// Adds the part to `app`.
     fn build(self, app: &mut App);
 }
 
+#[diagnostic::do_not_recommend]
 impl<F: FnOnce(&mut App)> Plugin for F {
     fn build(self, app: &mut App) {
         self(app);

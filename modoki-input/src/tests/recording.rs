@@ -143,7 +143,7 @@ fn replay(recording: impl Into<Vec<u8>>, changes_at: u64) -> Result<App, ReplayE
 }
 
 fn error(recording: impl Into<Vec<u8>>, changes_at: u64) -> String {
-    replay(recording, changes_at).err().expect("it should fail").to_string()
+    replay(recording, changes_at).expect_err("it should fail").to_string()
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::fmt;
 
 use glam::Vec3;
 use modoki_assets::__private::WHITE_ENVIRONMENT;
-use modoki_assets::{AssetLoader, LoadContext, LoadError, Manifest};
+use modoki_assets::{AssetLoader, LoadContext, LoadError};
 use modoki_ecs::{AssetKind, AssetRef, Value};
 
 use super::radiance_file;

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::fmt::Write;
 
+use modoki_model::__private::UniformNumbers;
 use modoki_model::Shader;
 use naga::back::glsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};

@@ -1,6 +1,7 @@
 //! Components against the registry, and the references in them.
 
 use modoki_ecs::__private::nearest;
+use modoki_ecs::__private::register_or_respell;
 use modoki_ecs::{
     ComponentInfo, ComponentKind, FieldInfo, Guid, Record, Registry, Value, ValueError,
 };
@@ -24,7 +25,7 @@ pub(crate) fn unknown_component(name: &str, registry: &Registry) -> (String, Str
     }
     let registered = registry.iter().map(ComponentInfo::name).chain([ATTRIBUTES]);
     let close = nearest(name, registered.chain(ORIGINAL_COMPONENTS.iter().copied()));
-    (format!("unknown component `{name}`"), suggest(close, "if it is the game's own, register it"))
+    (format!("unknown component `{name}`"), register_or_respell(name, close))
 }
 
 /// The problem and the remedy for a field that is not among those `known`.

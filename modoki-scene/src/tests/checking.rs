@@ -27,7 +27,7 @@ fn a_component_of_the_original_is_not_taken_for_a_misspelling() {
         &carts().findings(&scene),
         &[
             "`Fog` is not supported yet",
-            "unknown component `Hinge`; if it is the game's own, register it",
+            "unknown component `Hinge`; if it is the game's own, call `app.register::<Hinge>()`",
             "expected one of matte, gloss, found \"glos\"; did you mean `gloss`?",
             "did you mean `RigidBody3D`?",
         ],

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use modoki_ecs::__private::{did_you_mean, nearest, short_type_name};
 use modoki_ecs::{Component, Entity, Value, World};
-use modoki_frame::__private::work_on_jobs;
+use modoki_frame::__private::{explain_missing, work_on_jobs};
 use modoki_frame::{
     Action, App, Clock, Jobs, Journal, JournalEntry, NamedValues, StateHash, SystemClock, Time,
 };
@@ -245,8 +245,7 @@ impl Harness {
 
     /// A resource, such as a manager or a `Store<T>`.
     pub fn resource<R: Send + 'static>(&self) -> TestResult<&R> {
-        let lacking =
-            || TestError(format!("there is no resource `{}`", short_type_name(type_name::<R>())));
+        let lacking = || TestError(explain_missing(self.world(), type_name::<R>()));
         self.world().resource().ok_or_else(lacking)
     }
 
