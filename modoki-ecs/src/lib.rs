@@ -92,9 +92,10 @@ pub use events::{EventReader, EventWriter};
 pub use guid::{Guid, InvalidGuid};
 pub use hierarchy::{Hierarchy, SiblingOrder};
 pub use modoki_derive::{Component, FieldValue, Setters};
+pub use modoki_tasks::Pool;
 pub use query::{
-    Active, Added, Changed, Has, Or, Query, QueryData, QueryFilter, QueryIter, ReadOnlyData, With,
-    Without,
+    Active, Added, Changed, Has, Or, ParIter, Query, QueryData, QueryFilter, QueryIter,
+    ReadOnlyData, With, Without,
 };
 pub use reflect::{
     AssetKind, AssetRef, Color, ComponentInfo, ComponentKind, DynamicComponent, EntityRef,
@@ -114,8 +115,8 @@ pub use world::World;
 pub mod prelude {
     pub use crate::{
         Active, Added, AssetRef, Changed, ChildOf, Color, Commands, Component, Entity, EntityRef,
-        EventReader, EventWriter, FieldValue, Guid, Has, Hierarchy, Local, Mut, Named, Or, Query,
-        Ref, Removed, Res, ResMut, SystemResult, With, Without, World,
+        EventReader, EventWriter, FieldValue, Guid, Has, Hierarchy, Local, Mut, Named, Or, Pool,
+        Query, Ref, Removed, Res, ResMut, SystemResult, With, Without, World,
     };
 }
 

@@ -15,6 +15,13 @@ pub fn prefetch<T>(first: *const T, count: usize) {
     }
 }
 
+/// Starts loading what a list that grows at `end` will soon write to. Stores finish in order, so
+/// without this each one that misses the cache holds up all the others.
+#[inline(always)]
+pub(crate) fn prefetch_past<T>(end: *const T) {
+    prefetch_line(end.cast::<u8>().wrapping_add(256));
+}
+
 #[cfg(target_arch = "x86_64")]
 #[expect(unsafe_code, reason = "the intrinsic needs SSE")]
 #[inline(always)]

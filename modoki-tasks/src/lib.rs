@@ -1,4 +1,5 @@
-//! A worker pool for jobs that report progress and can be cancelled.
+//! A worker pool for [parallel loops](Pool::for_each), and for jobs that report progress and can be
+//! cancelled.
 //!
 //! A job is an async function. The work between two of its awaits is a *slice*. On a pool with
 //! threads, slices run as soon as they can. An [inline](Pool::inline) pool has none, as on the web:
@@ -20,6 +21,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod crew;
 mod pool;
 mod task;
 #[cfg(test)]

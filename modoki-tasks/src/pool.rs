@@ -1,18 +1,20 @@
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
 use std::{fmt, thread};
 
 use async_task::Runnable;
 use crossbeam_channel::{Receiver, Sender, select};
 
+use crate::crew::Crew;
 use crate::{Panicked, Progress, Task};
 
-/// Runs jobs. Clones share one set of threads, which start with the first job and end with the
-/// last clone.
+/// Runs jobs and parallel loops. Clones share their threads, which start when they are first needed
+/// and end with the last clone. Loops have threads of their own, so they never wait for a job.
 #[derive(Clone)]
 pub struct Pool(Arc<Shared>);
 
 struct Shared {
     threads: usize,
+    crew: Crew,
     start_threads: Once,
     schedule: Sender<Runnable>,
     ready: Receiver<Runnable>,
@@ -27,15 +29,14 @@ impl Default for Pool {
 }
 
 impl Pool {
-    /// A pool with a thread for each core but one, and at least two, so that one long job does not
-    /// hold up all others. On wasm it is inline.
+    /// A pool with a thread for each core but one. Jobs get at least two, so that a long one does
+    /// not hold up all others. On wasm it is inline.
     pub fn new() -> Self {
         if cfg!(target_family = "wasm") {
             return Self::inline();
         }
-        Self::with_threads(
-            thread::available_parallelism().map_or(0, |cores| cores.get() - 1).max(2),
-        )
+        let spare_cores = thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
+        Self::with_crew(spare_cores.max(2), Crew::of(spare_cores))
     }
 
     /// A pool with no threads. Its jobs move only in [`run_slices`](Self::run_slices) and
@@ -45,16 +46,49 @@ impl Pool {
         Self::with_threads(0)
     }
 
-    /// A pool with this many threads. With 0 it is [inline](Self::inline).
+    /// A pool with this many threads beside the caller's. With 0 it is [inline](Self::inline).
     pub fn with_threads(threads: usize) -> Self {
+        Self::with_crew(threads, Crew::of(threads))
+    }
+
+    fn with_crew(threads: usize, crew: Crew) -> Self {
         let (schedule, ready) = crossbeam_channel::unbounded();
         let alive = crossbeam_channel::bounded(0);
-        Self(Arc::new(Shared { threads, start_threads: Once::new(), schedule, ready, alive }))
+        Self(Arc::new(Shared { threads, crew, start_threads: Once::new(), schedule, ready, alive }))
     }
 
     /// Whether it has no threads.
     pub fn is_inline(&self) -> bool {
         self.0.threads == 0
+    }
+
+    /// How many threads a [loop](Self::for_each) can use, with the caller's.
+    #[inline]
+    pub fn parallelism(&self) -> usize {
+        self.0.crew.size() + 1
+    }
+
+    /// Calls `work` for each item, on the pool's threads and the caller's, and returns when all are
+    /// done. If `work` panics, so does this.
+    ///
+    /// Items are handed out one by one, so each should be tens of microseconds of work or more. For
+    /// a run to repeat, the result must not depend on which is done first.
+    ///
+    /// ```
+    /// let mut heights = vec![0_u32; 100_000];
+    /// let rows = heights.chunks_mut(10_000).zip(0..);
+    /// modoki_tasks::Pool::new().for_each(rows, |(row, number)| row.fill(number));
+    /// assert_eq!(heights[99_999], 9);
+    /// ```
+    pub fn for_each<Items>(&self, items: Items, work: impl Fn(Items::Item) + Sync)
+    where
+        Items: IntoIterator<IntoIter: Send>,
+    {
+        let items = items.into_iter();
+        let most = items.size_hint().1.unwrap_or(usize::MAX);
+        let items = Mutex::new(items.fuse());
+        let next = || items.lock().ok()?.next();
+        self.0.crew.join_in(most.saturating_sub(1), &|| std::iter::from_fn(next).for_each(&work));
     }
 
     /// Starts a job. Dropping the task cancels it at the end of its present slice.

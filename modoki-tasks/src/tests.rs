@@ -80,3 +80,29 @@ fn a_long_slice_can_see_that_it_is_cancelled() {
     drop(task);
     assert_eq!(receiver.recv(), Ok("left"));
 }
+
+#[test]
+fn a_loop_uses_the_pool_and_the_caller_even_while_a_job_hogs_the_pool() {
+    let pool = Pool::with_threads(1);
+    let (release, wait) = mpsc::channel::<()>();
+    let _hog = pool.spawn(|_| async move { wait.recv() });
+    // Neither item can finish until the other has begun.
+    let (meeting, mut threads) = (std::sync::Barrier::new(2), [None; 2]);
+    pool.for_each(&mut threads, |thread| {
+        meeting.wait();
+        *thread = Some(thread::current().id());
+    });
+    assert!(threads[0] != threads[1] && threads.contains(&Some(thread::current().id())));
+    drop(release);
+}
+
+#[test]
+fn a_loop_visits_each_item_once_and_passes_a_panic_on() {
+    for pool in [Pool::inline(), Pool::with_threads(3)] {
+        let failing = || pool.for_each(0..100, |item| assert_ne!(item, 70));
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(failing)).is_err());
+        let mut visits = [0; 1000];
+        pool.for_each(visits.chunks_mut(7), |chunk| chunk.iter_mut().for_each(|it| *it += 1));
+        assert_eq!(visits, [1; 1000]);
+    }
+}

@@ -2,6 +2,7 @@ use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
 
 use crate::Entity;
+use crate::prefetch::prefetch_past;
 
 /// Changes of structure are remembered for this many ids together.
 const BLOCK: usize = 64;
@@ -19,6 +20,11 @@ impl Location {
     #[inline(always)]
     pub(crate) fn new(table: u32, row: usize) -> Self {
         Self { table, row: row as u32 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_somewhere(&self) -> bool {
+        self.table != Self::NOWHERE.table
     }
 }
 
@@ -108,16 +114,22 @@ impl Slots {
 
     #[inline(always)]
     pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
+        self.locate_or_nowhere(entity).filter(Location::is_somewhere)
+    }
+
+    /// Spares a test to a caller who looks the table up anyway, since none has the number that a
+    /// handle gets while it is only reserved.
+    #[inline(always)]
+    pub(crate) fn locate_or_nowhere(&self, entity: Entity) -> Option<Location> {
         let slot = self.slots.get(entity.index())?;
-        let is_tenant = slot.generation == entity.generation;
-        (is_tenant && slot.location.table != Location::NOWHERE.table).then_some(slot.location)
+        (slot.generation == entity.generation).then_some(slot.location)
     }
 
     #[inline]
     pub(crate) fn tenant(&self, id: u32) -> Option<Entity> {
         let slot = self.slots.get(id as usize)?;
         let entity = Entity { id, generation: slot.generation };
-        (slot.location.table != Location::NOWHERE.table).then_some(entity)
+        slot.location.is_somewhere().then_some(entity)
     }
 
     /// The handle for an id that is known to be in use.
@@ -164,6 +176,7 @@ impl Slots {
     pub(crate) fn occupy(&mut self, entity: Entity, location: Location) {
         let slot = Slot { generation: entity.generation, location, arrival: self.take_arrivals(1) };
         if entity.index() == self.slots.len() {
+            prefetch_past(self.slots.as_ptr_range().end);
             self.slots.push(slot);
         } else {
             self.cover(entity.index() + 1);

@@ -135,7 +135,11 @@ pub struct Tracker<'w> {
 
 /// Where a [`Ref`] learns what happened.
 #[derive(Clone, Copy)]
-pub struct Tracked<'w>(&'w Stamps, Stamp);
+pub struct Tracked<'w> {
+    table: &'w Table,
+    column: u32,
+    since: Stamp,
+}
 
 impl<T: Component> Sealed for &T {}
 impl<T: Component> WritesNothing for &T {}
@@ -246,14 +250,15 @@ impl<T: Component> QueryData for Ref<'_, T> {
         _: Range<usize>,
         window: Window,
     ) -> Self::Fetch<'_> {
-        let column = &table.columns[column as usize];
-        (Values(column.values(), PhantomData), Tracked(&column.stamps, window.since))
+        let values = Values(table.columns[column as usize].values(), PhantomData);
+        (values, Tracked { table, column, since: window.since })
     }
 
     #[inline(always)]
     unsafe fn item<'w>(fetch: Self::Fetch<'w>, row: usize) -> Self::Item<'w> {
-        let (values, Tracked(stamps, since)) = fetch;
-        let (added, changed) = (stamps.is_added(row, since), stamps.is_changed(row, since));
+        let (values, Tracked { table, column, since }) = fetch;
+        let added = table.additions.is_after(row, column, since);
+        let changed = table.columns[column as usize].stamps.is_changed(row, since);
         // SAFETY: the same contract.
         Ref { value: unsafe { <&T>::item(values, row) }, added, changed }
     }

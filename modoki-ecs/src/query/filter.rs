@@ -188,12 +188,12 @@ impl<T: Component> QueryFilter for Added<T> {
 
     #[inline(always)]
     fn rows(scan: Scan<'_>, column: u32, block: usize) -> u64 {
-        scan.column(column).stamps.added_rows(block, scan.since)
+        scan.table.additions.rows_after(block, column, scan.since)
     }
 
     #[inline(always)]
     fn row(scan: Scan<'_>, column: u32, row: usize) -> bool {
-        scan.column(column).stamps.is_added(row, scan.since)
+        scan.table.additions.is_after(row, column, scan.since)
     }
 }
 

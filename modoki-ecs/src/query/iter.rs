@@ -31,7 +31,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     pub(super) unsafe fn into_slices(self) -> impl Iterator<Item = D::Slices<'w>> {
         let window = self.window;
         // SAFETY: the contract of `new`; runs do not overlap.
-        self.runs.map(move |run| unsafe {
+        self.runs.joined().map(move |run| unsafe {
             D::slices(D::fetch(run.table, run.columns, run.rows.clone(), window), run.rows)
         })
     }

@@ -6,6 +6,7 @@ mod data;
 mod filter;
 mod iter;
 mod matches;
+mod parallel;
 mod runs;
 
 use std::any::type_name;
@@ -18,6 +19,8 @@ use filter::Scan;
 pub use filter::{Active, Added, Changed, Or, QueryFilter, With, Without};
 pub use iter::QueryIter;
 pub(crate) use matches::MatchesOf;
+use modoki_tasks::Pool;
+pub use parallel::ParIter;
 use runs::Runs;
 
 use crate::storage::Storage;
@@ -96,6 +99,30 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
         // SAFETY: `&mut self` keeps this query from lending anything else meanwhile.
         unsafe { self.iter_as::<D>() }
+    }
+
+    /// Reads each entity's data on the threads of `pool`.
+    pub fn par_iter<'q>(&'q self, pool: &'q Pool) -> ParIter<'q, D::ReadOnly, F> {
+        // SAFETY: as for `iter`.
+        unsafe { ParIter::new(self.runs(), self.window, pool) }
+    }
+
+    /// Borrows each entity's data for writing, on the threads of `pool`. An app has one as a
+    /// resource.
+    ///
+    /// ```
+    /// # use modoki_ecs::prelude::*;
+    /// # #[derive(Component)] struct Heat(f32);
+    /// fn cool(mut heat: Query<&mut Heat>, pool: Res<Pool>) {
+    ///     heat.par_iter_mut(&pool).for_each(|mut heat| heat.0 = heat.0.sqrt());
+    /// }
+    /// # let mut world = World::new();
+    /// # world.insert_resource(Pool::new());
+    /// # world.run(cool).unwrap();
+    /// ```
+    pub fn par_iter_mut<'q>(&'q mut self, pool: &'q Pool) -> ParIter<'q, D, F> {
+        // SAFETY: as for `iter_mut`.
+        unsafe { ParIter::new(self.runs(), self.window, pool) }
     }
 
     /// Reads the data as slices of equal length: a whole table at a time, unless a filter picks
@@ -185,9 +212,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// `V` is `D` or its read-only form, and no other loan from this query conflicts with it.
     #[inline(always)]
     unsafe fn iter_as<V: QueryData<Columns = D::Columns>>(&self) -> QueryIter<'w, V, F> {
-        let runs = Runs::new(self.storage, &self.matches.list, self.window.since);
         // SAFETY: this function's contract, and that of `new`.
-        unsafe { QueryIter::new(runs, self.window) }
+        unsafe { QueryIter::new(self.runs(), self.window) }
+    }
+
+    #[inline(always)]
+    fn runs(&self) -> Runs<'w, D::Columns, F> {
+        Runs::new(self.storage, &self.matches.list, self.window.since)
     }
 
     /// # Safety
@@ -198,9 +229,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         V: QueryData<Columns = D::Columns>,
     {
         let hierarchy = self.hierarchy();
-        let at = hierarchy.slots.locate(entity).ok_or(EntityError::NotFound(entity))?;
+        let at = hierarchy.slots.locate_or_nowhere(entity).ok_or(EntityError::NotFound(entity))?;
         let Some(&Some((columns, filter))) = self.matches.by_table.get(at.table as usize) else {
-            return Err(EntityError::NotMatched(entity));
+            return Err(match at.is_somewhere() {
+                true => EntityError::NotMatched(entity),
+                false => EntityError::NotFound(entity),
+            });
         };
         // SAFETY: `by_table` has an entry only for a table that exists.
         let table = unsafe { self.storage.tables().get_unchecked(at.table as usize) };

@@ -75,6 +75,27 @@ impl<'w, C, F: QueryFilter> Runs<'w, C, F> {
         (if F::PER_ROW { 0 } else { unvisited }, unvisited + sifting)
     }
 
+    /// Sifting ends a run with each block. This joins those that meet, by looking one ahead.
+    #[inline(always)]
+    pub(crate) fn joined(self) -> impl Iterator<Item = Run<'w, C>>
+    where
+        C: Copy,
+    {
+        let mut runs = self.peekable();
+        std::iter::from_fn(move || {
+            let mut run = runs.next()?;
+            while F::PER_ROW
+                && run.rows.end % BLOCK == 0
+                && let Some(next) = runs.next_if(|next| {
+                    next.rows.start == run.rows.end && std::ptr::eq(next.table, run.table)
+                })
+            {
+                run.rows.end = next.rows.end;
+            }
+            Some(run)
+        })
+    }
+
     #[inline(always)]
     fn scan_of(&self, table: &'w Table) -> Scan<'w> {
         Scan { table, hierarchy: &self.storage.hierarchy, since: self.since }

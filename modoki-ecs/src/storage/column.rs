@@ -6,9 +6,10 @@ use std::any::{TypeId, type_name};
 use std::{mem, ptr};
 
 use super::buffer::Buffer;
-use super::stamps::{RowStamps, Stamps};
+use super::stamps::Stamps;
 use super::summary::shift_down;
 use crate::Component;
+use crate::prefetch::{prefetch, prefetch_past};
 use crate::tick::Stamp;
 
 /// What a table needs to know to store a type.
@@ -82,8 +83,10 @@ impl Column {
     /// The column holds `C`, and has room for another row.
     #[inline(always)]
     pub(crate) unsafe fn push<C: Component>(&mut self, value: C, now: Stamp) {
+        let end = self.values::<C>().wrapping_add(self.len());
+        prefetch_past(end);
         // SAFETY: this function's contract.
-        unsafe { self.values::<C>().add(self.len()).write(value) };
+        unsafe { end.write(value) };
         self.stamps.push_new(now);
     }
 
@@ -93,6 +96,12 @@ impl Column {
     /// They were written.
     pub(crate) unsafe fn adopt(&mut self, count: usize, now: Stamp) {
         self.stamps.push_many_new(count, now);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, row: usize) {
+        prefetch(self.values.at(row), 1);
+        prefetch(self.stamps.written().as_ptr().wrapping_add(row), 1);
     }
 
     /// Moves `row` to the end of `target`, and the last row into its place.
@@ -119,15 +128,15 @@ impl Column {
         self.forget_row(row);
     }
 
-    /// Moves the last row over `row`, without dropping that. Returns its stamps.
+    /// Moves the last row over `row`, without dropping that. Returns when it was written.
     #[inline(always)]
-    pub(crate) fn forget_row(&mut self, row: usize) -> RowStamps {
-        let stamps = self.stamps.swap_remove(row);
+    pub(crate) fn forget_row(&mut self, row: usize) -> Stamp {
+        let written = self.stamps.swap_remove(row);
         if row < self.len() {
             // SAFETY: both rows had stamps, so they are in bounds, and they differ.
             unsafe { self.values.copy_in(self.values.at(self.len()), row) };
         }
-        stamps
+        written
     }
 
     /// Removes `row`, and leaves its value just past the end for [`Self::drop_parked`].

@@ -1,5 +1,6 @@
 //! Where entities and their components live.
 
+mod additions;
 mod archetypes;
 mod buffer;
 mod column;

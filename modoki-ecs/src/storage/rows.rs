@@ -168,24 +168,31 @@ fn move_row(
     };
     new.reserve(1);
     let row = at.row as usize;
-    for (column, carried) in old.columns.iter_mut().zip(&route.carried) {
-        match carried {
-            // SAFETY: the route pairs columns of one type, and room has been reserved.
-            Some(target) => unsafe { column.move_row(row, &mut new.columns[*target as usize]) },
-            None => _ = column.forget_row(row),
-        }
+    // Asked for together, the columns' cache misses overlap.
+    old.columns.iter().for_each(|column| column.prefetch(row));
+    let entity = old.entities[row];
+    let new_row = new.push_entity(entity, now);
+    let (added, new_added) = (old.additions.row(row), new.additions.row_mut(new_row));
+    for ((column, added), carried) in old.columns.iter_mut().zip(added).zip(&route.carried) {
+        let Some(target) = carried.map(|target| target as usize) else {
+            column.forget_row(row);
+            continue;
+        };
+        new_added[target] = *added;
+        // SAFETY: the route pairs columns of one type, and room has been reserved.
+        unsafe { column.move_row(row, &mut new.columns[target]) };
     }
-    let entity = close_gap(old, slots, at, now);
-    let row = new.push_entity(entity, now);
-    slots.relocate(entity, Location::new(route.to, row));
+    close_gap(old, slots, at, now);
+    slots.relocate(entity, Location::new(route.to, new_row));
     slots.restructure(entity.id);
-    row
+    new_row
 }
 
 /// Does to a table's entities what has been done to its columns. Returns the entity that left.
 #[inline(always)]
 fn close_gap(table: &mut Table, slots: &mut Slots, at: Location, now: Stamp) -> Entity {
     let left = table.entities.swap_remove(at.row as usize);
+    table.additions.swap_remove(at.row as usize);
     if let Some(&moved) = table.entities.get(at.row as usize) {
         slots.relocate(moved, at);
         table.arrivals.mark_row(at.row as usize, now);
@@ -253,6 +260,7 @@ impl Drop for Batch<'_> {
     fn drop(&mut self) {
         let start = self.table.len();
         self.table.arrivals.mark(start..start + self.written, self.now);
+        self.table.additions.push_rows(self.written, self.now);
         self.slots.occupy_many(self.written, self.index, &mut self.table.entities);
         for column in &mut self.table.columns {
             // SAFETY: a spawn's bundle covers every column, and `written` counts whole bundles.

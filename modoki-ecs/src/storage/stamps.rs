@@ -4,22 +4,15 @@ use std::ops::Range;
 use super::summary::{BLOCK, Summary, mask_of, shift_down};
 use crate::tick::Stamp;
 
-/// When each row of a column was added, and last written.
+/// When each row of a column was last written. Adding a component counts as a write.
 #[derive(Default)]
 pub(crate) struct Stamps {
-    added: Vec<Stamp>,
     written: Vec<Cell<Stamp>>,
     /// When all rows were written at once, or 0. It is copied to them only when an older one comes.
     all_written: Cell<Stamp>,
     /// Marked when rows are lent for writing, which spares each write a store. Rows that come to
     /// their place already written are covered by their table's `arrivals` instead.
     pub(crate) loans: Summary,
-}
-
-/// One row's stamps, on their way to another table.
-pub(crate) struct RowStamps {
-    added: Stamp,
-    written: Stamp,
 }
 
 impl Stamps {
@@ -35,37 +28,31 @@ impl Stamps {
     }
 
     pub(crate) fn grow_to(&mut self, capacity: usize) {
-        self.added.reserve_exact(capacity - self.len());
         self.written.reserve_exact(capacity - self.len());
         self.loans.grow_to(capacity);
     }
 
     #[inline(always)]
     pub(crate) fn push_new(&mut self, now: Stamp) {
-        self.added.push(now);
         self.written.push(Cell::new(now));
     }
 
     pub(crate) fn push_many_new(&mut self, count: usize, now: Stamp) {
-        let len = self.len() + count;
-        self.added.resize(len, now);
-        self.written.resize(len, Cell::new(now));
+        self.written.resize(self.len() + count, Cell::new(now));
     }
 
     #[inline(always)]
-    pub(crate) fn push_moved(&mut self, RowStamps { added, written }: RowStamps) {
+    pub(crate) fn push_moved(&mut self, written: Stamp) {
         if written < self.all_written.get() {
             self.spread_all_written();
         }
-        self.added.push(added);
         self.written.push(Cell::new(written));
     }
 
-    /// Removes a row by moving the last one into its place.
+    /// Removes a row by moving the last one into its place. Returns its stamp.
     #[inline(always)]
-    pub(crate) fn swap_remove(&mut self, row: usize) -> RowStamps {
-        let written = self.written.swap_remove(row).get().max(self.all_written.get());
-        RowStamps { added: self.added.swap_remove(row), written }
+    pub(crate) fn swap_remove(&mut self, row: usize) -> Stamp {
+        self.written.swap_remove(row).get().max(self.all_written.get())
     }
 
     #[inline]
@@ -85,18 +72,8 @@ impl Stamps {
     }
 
     #[inline(always)]
-    pub(crate) fn is_added(&self, row: usize, since: Stamp) -> bool {
-        self.added[row] > since
-    }
-
-    #[inline(always)]
     pub(crate) fn is_changed(&self, row: usize, since: Stamp) -> bool {
         self.written[row].get().max(self.all_written.get()) > since
-    }
-
-    /// A bit for each row of `block` that [was added](Self::is_added).
-    pub(crate) fn added_rows(&self, block: usize, since: Stamp) -> u64 {
-        mask_of(&self.added[block * BLOCK..], |added| *added > since)
     }
 
     /// A bit for each row of `block` that [has changed](Self::is_changed).
@@ -110,7 +87,6 @@ impl Stamps {
     pub(crate) fn shift_down(&mut self, shift: Stamp) {
         self.spread_all_written();
         self.loans.shift_down(shift);
-        let written = self.written.iter_mut().map(Cell::get_mut);
-        written.chain(&mut self.added).for_each(|stamp| shift_down(stamp, shift));
+        self.written.iter_mut().for_each(|stamp| shift_down(stamp.get_mut(), shift));
     }
 }

@@ -1,7 +1,9 @@
 use std::any::TypeId;
 
+use super::additions::Additions;
 use super::column::Column;
 use super::summary::{BLOCK, Summary};
+use crate::prefetch::prefetch_past;
 use crate::tick::Stamp;
 use crate::{Component, Entity};
 
@@ -11,6 +13,7 @@ pub struct Table {
     pub(crate) columns: Box<[Column]>,
     /// Marked where a row is added or moved, which spares each column a summary of that.
     pub(crate) arrivals: Summary,
+    pub(crate) additions: Additions,
     /// The columns' types again, packed for searching.
     types: Box<[TypeId]>,
     /// Rows that every column has room for.
@@ -24,6 +27,7 @@ impl Table {
             entities: Vec::new(),
             types: columns.iter().map(|column| column.of.id).collect(),
             needs_drop: columns.iter().any(Column::needs_drop),
+            additions: Additions::new(columns.len()),
             columns,
             arrivals: Summary::default(),
             capacity: 0,
@@ -64,6 +68,7 @@ impl Table {
         self.entities.reserve_exact(capacity - self.len());
         self.columns.iter_mut().for_each(|column| column.grow_to(capacity));
         self.arrivals.grow_to(capacity);
+        self.additions.grow_to(capacity);
         self.capacity = capacity;
     }
 
@@ -71,7 +76,9 @@ impl Table {
     #[inline(always)]
     pub(crate) fn push_entity(&mut self, entity: Entity, now: Stamp) -> usize {
         let row = self.len();
+        prefetch_past(self.entities.as_ptr_range().end);
         self.entities.push(entity);
+        self.additions.push_rows(1, now);
         self.arrivals.mark_row(row, now);
         row
     }
@@ -100,6 +107,7 @@ impl Table {
 
     pub(crate) fn shift_stamps_down(&mut self, shift: Stamp) {
         self.arrivals.shift_down(shift);
+        self.additions.shift_down(shift);
         self.columns.iter_mut().for_each(|column| column.shift_stamps_down(shift));
     }
 }

@@ -89,3 +89,53 @@ fn an_entity_map_never_gives_a_value_to_the_next_tenant() {
     map.retain(|_, _| false);
     assert!(map.is_empty() && !map.contains(new));
 }
+
+#[test]
+fn slices_of_changed_rows_run_on_across_blocks() {
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..300).map(A)).to_vec();
+    let tick = world.checkpoint();
+    for &entity in entities[10..192].iter().chain(&entities[256..]) {
+        world.get_mut::<A>(entity).unwrap().mark_changed();
+    }
+    let changed = world.query_filtered::<&A, Changed<A>>().since(tick);
+    let runs: Vec<_> = changed.slices().map(|run| (run[0].0, run.len())).collect();
+    assert_eq!(runs, [(10, 182), (256, 44)]);
+}
+
+#[test]
+fn a_parallel_loop_leaves_what_a_plain_one_does() {
+    let outcome = |threads: Option<(usize, usize)>| {
+        let mut world = World::new();
+        let mut entities = world.spawn_batch((0..500).map(A)).to_vec();
+        entities.extend(world.spawn_batch((0..3).map(|n| (A(n), Tag))));
+        entities.extend(world.spawn_batch((0..70).map(|n| (A(n), B(n.to_string())))));
+        let before = world.checkpoint();
+        for &entity in entities.iter().filter(|it| it.id() % 97 > 5) {
+            world.get_mut::<A>(entity).unwrap().mark_changed();
+        }
+        let between = world.checkpoint();
+        let mut query =
+            world.query_filtered_mut::<(&mut A, Option<&B>), Changed<A>>().since(before);
+        let visit = |(mut a, b): (Mut<A>, Option<&B>)| {
+            if a.0 % 3 > 0 {
+                a.0 += 3000 + b.map_or(0, |b| b.0.len() as u32);
+            }
+        };
+        match threads {
+            Some((threads, batch)) => {
+                let pool = Pool::with_threads(threads);
+                query.par_iter_mut(&pool).with_min_batch(batch).for_each(visit);
+            }
+            None => query.iter_mut().for_each(visit),
+        }
+        let changed = world.query_filtered::<Entity, Changed<A>>().since(between);
+        let all = world.query::<(Entity, &A)>();
+        all.iter().map(|(entity, a)| (a.0, changed.contains(entity))).collect::<Vec<_>>()
+    };
+    let plain = outcome(None);
+    assert!(plain.iter().any(|it| it.1) && plain.iter().any(|it| !it.1));
+    for threads in [(0, 1), (1, 0), (3, 1), (3, 50), (3, 280), (3, 1000)] {
+        assert_eq!(outcome(Some(threads)), plain, "{threads:?}");
+    }
+}

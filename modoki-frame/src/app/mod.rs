@@ -5,6 +5,7 @@ mod running;
 mod setup;
 
 use modoki_ecs::World;
+use modoki_tasks::Pool;
 use modoki_transform::{Transform, propagate};
 
 use self::lifecycle::RunningGame;
@@ -45,8 +46,8 @@ impl<F: FnOnce(&mut App)> Plugin for F {
 /// A world, its systems, and the driver that runs them. Apps share nothing.
 ///
 /// A new app has the resources [`Time`], [`PlayState`], [`Viewport`], [`Rng`], [`Journal`],
-/// [`Actions`], [`Timers`] and [`Jobs`], the store of [`GameState`], the action `engine.quit`, and
-/// these systems:
+/// [`Actions`], [`Timers`], [`Jobs`] and [`Pool`], the store of [`GameState`], the action
+/// `engine.quit`, and these systems:
 ///
 /// | name | priority | does |
 /// |---|---|---|
@@ -110,6 +111,7 @@ fn built_ins(app: &mut App) {
         .register::<Paused>()
         .register::<Rotate3D>()
         .register::<DespawnAfter>();
+    let pool = Pool::new();
     app.insert_resource(Time::default())
         .insert_resource(PlayState::default())
         .insert_resource(Viewport::default())
@@ -119,7 +121,8 @@ fn built_ins(app: &mut App) {
         .insert_resource(Actions::default())
         .insert_resource(Timers::default())
         .insert_resource(modoki_transform::Teleports::default())
-        .insert_resource(Jobs::default());
+        .insert_resource(Jobs::with_pool(pool.clone()))
+        .insert_resource(pool);
     app.add_store("game", GameState::default())
         .add_manager::<TimeManager>()
         .add_action("engine.quit", |world: &mut World| _ = world.insert_resource(Quit));
