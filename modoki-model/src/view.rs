@@ -37,7 +37,7 @@ impl View {
         let Some(poses) = world.resource::<WorldPoses>() else { return Self::default() };
         let cameras = world.query_filtered::<(Entity, &Camera), Active>();
         let posed = cameras.into_iter().filter_map(|(entity, camera)| {
-            poses.get(entity).map(|pose| (entity, camera, pose.translation))
+            poses.position(entity).map(|position| (entity, camera, position))
         });
         let chosen = posed.max_by(|a, b| hierarchy_order(world, a.0, b.0));
         chosen.map_or_else(Self::default, |(entity, camera, position)| Self {

@@ -39,7 +39,7 @@ fn path_box(path: &Path2D) -> Option<Rect> {
 /// From an entity's own space to logical pixels of the viewport, as the last tick left things.
 pub fn to_viewport(world: &World, entity: Entity) -> Option<DAffine2> {
     let surface = world.resource::<Views2D>()?.0.of(canvas_of(world, entity))?;
-    Some(surface.place(&flatten(world.resource::<WorldPoses>()?.get(entity)?)))
+    Some(surface.place(&flatten(&world.resource::<WorldPoses>()?.get(entity)?)))
 }
 
 /// From the world of a canvas, or for `None` of the window, to logical pixels of the viewport.

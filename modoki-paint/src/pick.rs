@@ -83,7 +83,7 @@ impl Probe<'_> {
             let Some((layer, pose)) = drawable.layer().zip(self.poses.get(entity)) else {
                 continue;
             };
-            let placed = self.surface.place(&flatten(pose));
+            let placed = self.surface.place(&flatten(&pose));
             let point = placed.matrix2.inverse() * (self.position - placed.translation);
             let hit = Hit { layer, entity, kind: C::KIND };
             if point.is_finite()

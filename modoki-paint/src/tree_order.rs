@@ -15,7 +15,7 @@ pub struct SortByY;
 /// What [`SortByY`] orders by.
 pub(crate) fn depth(poses: Option<&WorldPoses>, entity: Entity) -> f64 {
     // The sum turns -0 into 0.
-    poses.and_then(|poses| poses.get(entity)).map_or(0.0, |pose| pose.translation.y + 0.0)
+    poses.and_then(|poses| poses.position(entity)).map_or(0.0, |position| position.y + 0.0)
 }
 
 /// Depth first: parents before children, and siblings by their order.

@@ -45,7 +45,7 @@ impl<'w> Stage<'w> {
         };
         let blended_turn = || {
             let last = self.world.resource::<WorldPoses>()?.get(entity)?;
-            let back = pose.matrix3.z_axis.try_normalize().filter(|_| *last != pose)?;
+            let back = pose.matrix3.z_axis.try_normalize().filter(|_| last != pose)?;
             let right = pose.matrix3.y_axis.cross(back).try_normalize()?;
             Some(DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)).normalize())
         };

@@ -67,7 +67,7 @@ impl PreviousPoses {
             for entity in teleports.0.iter().flat_map(|&root| world.subtree(root)) {
                 let kept = previous.matrices.get_mut(entity.id() as usize);
                 if let (Some(kept), Some(pose)) = (kept, poses.get(entity)) {
-                    *kept = *pose;
+                    *kept = pose;
                 }
             }
         });
@@ -81,14 +81,15 @@ impl PreviousPoses {
         if since == poses.version {
             return;
         }
-        self.owners.resize(poses.owners.len(), None);
-        self.matrices.resize(poses.owners.len(), DAffine3::IDENTITY);
-        for at in poses.stirred_since(since) {
-            let owner = poses.owners[at];
-            if owner.moved_at > since || self.owners[at] != owner.entity {
-                (self.owners[at], self.matrices[at]) = (owner.entity, poses.matrices[at]);
-            }
+        self.owners.resize(poses.slots.len(), None);
+        self.matrices.resize(poses.slots.len(), DAffine3::IDENTITY);
+        for at in poses.ids_near_losses(since) {
+            self.owners[at].take_if(|owner| !poses.contains(*owner));
         }
+        poses.movers(since).for_each(|(entity, slot)| {
+            let at = entity.id() as usize;
+            (self.owners[at], self.matrices[at]) = (Some(entity), poses.matrix(slot));
+        });
     }
 }
 
@@ -123,11 +124,15 @@ impl<'w> BlendedPoses<'w> {
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<DAffine3> {
         let (current, at) = (self.current?, entity.id() as usize);
-        let (owner, to) = (current.owner(entity)?, &current.matrices[at]);
+        let slot = current.slot_of(entity)?;
+        let (moved_at, to) = (current.spots[slot].moved_at, current.matrix(slot));
         let previous = self.previous.filter(|previous| {
-            owner.moved_at > previous.version && previous.owners.get(at) == Some(&Some(entity))
+            moved_at > previous.version && previous.owners.get(at) == Some(&Some(entity))
         });
-        Some(previous.map_or(*to, |previous| blend(&previous.matrices[at], to, self.fraction)))
+        Some(match previous {
+            Some(previous) => blend(&previous.matrices[at], &to, self.fraction),
+            None => to,
+        })
     }
 
     /// The entities whose pose may differ from the one that they had at `last`. The cost follows
@@ -137,10 +142,10 @@ impl<'w> BlendedPoses<'w> {
         // What was, or is, part of the way there has moved even if no tick has run.
         let blended = [last, now].into_iter().filter_map(|stamp| stamp.blended_from);
         let since = blended.map(|(version, _)| version).fold(last.version, u64::min);
-        self.current.filter(|_| last != now).into_iter().flat_map(move |poses| {
-            let owners = poses.stirred_since(since).map(|at| poses.owners[at]);
-            owners.filter(move |owner| owner.moved_at > since).filter_map(|owner| owner.entity)
-        })
+        self.current
+            .filter(|_| last != now)
+            .into_iter()
+            .flat_map(move |poses| poses.movers(since).map(|(entity, _)| entity))
     }
 
     /// Tells a renderer whether any pose differs from those of its last frame.

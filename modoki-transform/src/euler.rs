@@ -14,6 +14,9 @@ pub(crate) struct SinCos {
 }
 
 impl SinCos {
+    #[cfg(feature = "ecs")]
+    pub(crate) const NONE: Self = Self { sin: DVec3::ZERO, cos: DVec3::ONE };
+
     #[inline(always)]
     pub(crate) fn of(angles: DVec3) -> Self {
         let (x, y, z) = (sin_cos(angles.x), sin_cos(angles.y), sin_cos(angles.z));

@@ -15,7 +15,7 @@
 //!
 //! // The cache is for loops over many entities, and is as fresh as the last `propagate`.
 //! propagate(&mut world);
-//! let cached = world.resource::<WorldPoses>().and_then(|poses| poses.get(mast).copied());
+//! let cached = world.resource::<WorldPoses>().and_then(|poses| poses.get(mast));
 //! assert_eq!(cached, world.world_matrix(mast).ok());
 //! # }
 //! ```
@@ -32,7 +32,6 @@
 //! - Sines and cosines are worked out in plain arithmetic, so results are the same on every platform.
 //!
 //! With default features off, the crate is [`Transform`] and its maths, with no ECS.
-#![forbid(unsafe_code)]
 
 #[cfg(feature = "ecs")]
 mod blend;
@@ -41,13 +40,9 @@ mod cache;
 mod decompose;
 mod dial;
 mod euler;
-#[cfg(feature = "ecs")]
-mod local;
 pub mod math;
 #[cfg(feature = "ecs")]
 mod parent_watch;
-#[cfg(feature = "ecs")]
-mod pass;
 #[cfg(feature = "ecs")]
 mod poses;
 #[cfg(feature = "ecs")]

@@ -20,7 +20,7 @@ impl ParentWatch {
         if let Some(parent) = hierarchy.parent(child)
             && self.listed.insert(parent, ()).is_none()
         {
-            self.parents.push((parent, poses.get(parent).is_some()));
+            self.parents.push((parent, poses.contains(parent)));
         }
     }
 
@@ -37,7 +37,7 @@ impl ParentWatch {
             return;
         }
         self.parents.retain_mut(|(parent, had_pose)| {
-            let has_pose = poses.get(*parent).is_some();
+            let has_pose = poses.contains(*parent);
             let has_moved = std::mem::replace(had_pose, has_pose) != has_pose
                 || poses.moved_since(*parent, since);
             let is_kept = match has_moved {

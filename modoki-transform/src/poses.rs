@@ -51,9 +51,7 @@ pub(crate) fn compose(parent: Option<&DAffine3>, local: DAffine3) -> Option<DAff
         Some(parent) => *parent * local,
         None => local,
     };
-    let sum =
-        (world.matrix3.x_axis + world.matrix3.y_axis) + (world.matrix3.z_axis + world.translation);
-    sum.element_sum().is_finite().then_some(world)
+    world.is_finite().then_some(world)
 }
 
 pub trait Source {

@@ -142,8 +142,8 @@ impl Tracker {
             }
             let pose = poses.get(entity).filter(|_| world.is_active(entity));
             let volume = pose.and_then(|pose| match flat {
-                Some(zone) => Some(Volume::in_2d(zone.shape, pose)),
-                None => solid.map(|zone| Volume::in_3d(zone.shape, pose)),
+                Some(zone) => Some(Volume::in_2d(zone.shape, &pose)),
+                None => solid.map(|zone| Volume::in_3d(zone.shape, &pose)),
             });
             self.zones.set(entity, volume, Volume::bounds);
             let point = occupant.and(pose).map(|pose| pose.translation);

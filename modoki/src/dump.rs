@@ -60,8 +60,7 @@ impl<'w> Dump<'w> {
 
     /// As it was drawn. Asking the getter for every entity would be quadratic in a deep chain.
     fn world_matrix(self, entity: Entity) -> Option<DMat4> {
-        let cached =
-            self.world.resource::<WorldPoses>().and_then(|poses| poses.get(entity).copied());
+        let cached = self.world.resource::<WorldPoses>().and_then(|poses| poses.get(entity));
         cached.or_else(|| self.world.world_matrix(entity).ok()).map(DMat4::from)
     }
 }

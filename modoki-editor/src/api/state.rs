@@ -83,7 +83,7 @@ pub(super) fn of_scene(editor: &Editor, query: &SceneQuery) -> Result<Json> {
             },
         );
         let pose = world.resource::<WorldPoses>().and_then(|poses| poses.get(entity));
-        if let Some(pose) = pose.filter(|_| query.world).map(Transform::from_matrix) {
+        if let Some(pose) = pose.filter(|_| query.world).as_ref().map(Transform::from_matrix) {
             let parts =
                 [("position", pose.position), ("rotation", pose.rotation), ("scale", pose.scale)];
             let list = |it: modoki::glam::DVec3| Value::List(it.to_array().map(Value::from).into());

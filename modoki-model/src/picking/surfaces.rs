@@ -65,7 +65,7 @@ impl<'w> Surfaces<'w> {
 
     fn one<C: Drawn>(self, entity: Entity, drawn: Option<&C>, visit: &mut Visitor) {
         if let Some((drawn, matrix)) = drawn.zip(self.poses.and_then(|poses| poses.get(entity))) {
-            drawn.visit(self, entity, *matrix, visit);
+            drawn.visit(self, entity, matrix, visit);
         }
     }
 }

@@ -298,7 +298,7 @@ fn an_attachment_takes_a_bones_place_and_turn_in_the_same_tick_but_not_its_scale
     let pad = world.spawn((Transform::IDENTITY, at_knee, ChildOf(stage.leg)));
     ticks(&mut stage.app, 5);
 
-    let pose = |entity| *stage.app.world().resource::<WorldPoses>().unwrap().get(entity).unwrap();
+    let pose = |entity| stage.app.world().resource::<WorldPoses>().unwrap().get(entity).unwrap();
     assert_near(pose(pad).translation, [7.0, 3.0, 0.0]);
     assert_near(pose(sword).translation, [7.0, 4.0, 0.0]);
     assert_near(pose(sword).matrix3.x_axis, [0.0, 1.0, 0.0]);

@@ -12,7 +12,7 @@ use crate::{Poses, propagate};
 #[derive(Clone, Debug)]
 enum Edit {
     Spawn(Option<Transform>, Option<Index>),
-    /// More children than propagation takes in one batch.
+    /// Enough children to cross a block of slots, and to be shared among threads.
     SpawnBrood(Transform, Index),
     Despawn(Index),
     SetParent(Index, Option<Index>),
@@ -20,6 +20,9 @@ enum Edit {
     Remove(Index),
     Shift(Index, f64),
     TurnEveryNth(usize, f64),
+    ShiftEveryNth(usize, f64),
+    /// Puts every entity under one of the last few, as far as that makes no cycle.
+    Scatter(usize),
     /// Sets one of the nine numbers to one that is not finite, or back to 1.
     Spoil(Index, usize, f64),
     /// Says whether the next scene is propagated while it is staged.
@@ -32,13 +35,15 @@ fn edit() -> impl Strategy<Value = Edit> {
     let parent = || option::weighted(0.8, pick());
     prop_oneof![
         20 => (option::weighted(0.9, transform()), parent()).prop_map(|(a, b)| Edit::Spawn(a, b)),
-        1 => (transform(), pick()).prop_map(|(pose, at)| Edit::SpawnBrood(pose, at)),
+        3 => (transform(), pick()).prop_map(|(pose, at)| Edit::SpawnBrood(pose, at)),
         4 => pick().prop_map(Edit::Despawn),
         12 => (pick(), parent()).prop_map(|(at, parent)| Edit::SetParent(at, parent)),
         6 => (pick(), transform()).prop_map(|(at, pose)| Edit::Insert(at, pose)),
         6 => pick().prop_map(Edit::Remove),
         8 => (pick(), prop_oneof![Just(0.0), -5.0..5.0]).prop_map(|(at, by)| Edit::Shift(at, by)),
         4 => (1..4_usize, angle()).prop_map(|(n, by)| Edit::TurnEveryNth(n, by)),
+        4 => (1..4_usize, -5.0..5.0).prop_map(|(n, by)| Edit::ShiftEveryNth(n, by)),
+        1 => (2..40_usize).prop_map(Edit::Scatter),
         4 => (pick(), 0..9_usize, prop_oneof![Just(f64::NAN), Just(f64::INFINITY), Just(1.0)])
             .prop_map(|(at, part, with)| Edit::Spoil(at, part, with)),
         1 => (transform(), any::<bool>()).prop_map(|(pose, early)| Edit::Swap(pose, early)),
@@ -99,6 +104,18 @@ impl Subject {
                 let poses = self.world.query_mut::<&mut Transform>().into_iter();
                 poses.step_by(n).for_each(|mut pose| pose.rotation.y += by);
             }
+            Edit::ShiftEveryNth(n, by) => {
+                let poses = self.world.query_mut::<&mut Transform>().into_iter();
+                poses.step_by(n).for_each(|mut pose| pose.position.y += by);
+            }
+            Edit::Scatter(parents) => {
+                let living: Vec<_> = self.world.query::<Entity>().iter().collect();
+                for (&child, &parent) in
+                    living.iter().zip(living.iter().rev().take(parents).cycle())
+                {
+                    _ = self.world.set_parent(child, parent);
+                }
+            }
             Edit::Spoil(at, part, with) => self.write(at, |pose| {
                 [&mut pose.position, &mut pose.rotation, &mut pose.scale][part / 3][part % 3] =
                     with;
@@ -130,7 +147,7 @@ impl Subject {
         let (poses, mut seen) = (cache(&self.world), BTreeMap::new());
         let bits = |matrix: DAffine3| matrix.to_cols_array().map(f64::to_bits);
         for &entity in &self.ever {
-            let (cached, naive) = (poses.get(entity).copied(), self.naive_world_matrix(entity));
+            let (cached, naive) = (poses.get(entity), self.naive_world_matrix(entity));
             assert_eq!(cached.map(bits), self.world.world_matrix(entity).ok().map(bits));
             assert_eq!(cached.is_some(), naive.is_some());
             let Some((cached, naive)) = cached.zip(naive) else { continue };
@@ -139,6 +156,10 @@ impl Subject {
             assert!(!has_moved || poses.moved_since(entity, self.last_version));
             seen.insert(entity, cached);
         }
+        let movers: Vec<_> = poses.movers(self.last_version).map(|(entity, _)| entity).collect();
+        let has_moved = |entity: &&Entity| poses.moved_since(**entity, self.last_version);
+        assert_eq!(movers.len(), seen.keys().filter(has_moved).count());
+        assert!(movers.iter().all(|entity| has_moved(&entity)));
         let version = poses.version();
         assert!(seen == self.last_seen || version > self.last_version);
         (self.last_seen, self.last_version) = (seen, version);
@@ -146,7 +167,7 @@ impl Subject {
         propagate(&mut self.world);
         let poses = cache(&self.world);
         assert_eq!(poses.version(), version);
-        assert!(self.last_seen.iter().all(|(&entity, matrix)| poses.get(entity) == Some(matrix)));
+        assert!(self.last_seen.iter().all(|(&entity, matrix)| poses.get(entity) == Some(*matrix)));
     }
 }
 
@@ -155,10 +176,12 @@ proptest! {
 
     #[test]
     fn cache_getter_and_naive_product_agree_after_any_edits(
-        edits in proptest::collection::vec(edit(), 1..120)
+        edits in proptest::collection::vec(edit(), 1..120),
+        threads in 0..3_usize,
     ) {
         let (ever, targets, last_seen) = Default::default();
         let mut subject = Subject { world: World::new(), ever, targets, last_seen, last_version: 0 };
+        subject.world.insert_resource(modoki_ecs::Pool::with_threads(threads));
         subject.apply(Edit::Spawn(Some(Transform::IDENTITY), None));
         edits.into_iter().for_each(|edit| subject.apply(edit));
         subject.check();

@@ -66,7 +66,7 @@ fn a_root_that_only_slides_keeps_its_place_through_a_failure_and_a_new_parent() 
     for x in [1.0, 2.0, 1.0, f64::NAN, 0.0, 5.0] {
         set_x(&mut world, root, x);
         propagate(&mut world);
-        assert_eq!(cache(&world).get(root).copied(), world.world_matrix(root).ok());
+        assert_eq!(cache(&world).get(root), world.world_matrix(root).ok());
     }
     world.set_parent(root, parent).unwrap();
     propagate(&mut world);
@@ -111,7 +111,7 @@ fn finite_poses_whose_product_overflows_are_contained_too() {
     let root = world.spawn(huge);
     let child = world.spawn((huge, ChildOf(root)));
     propagate(&mut world);
-    assert_eq!(cache(&world).get(child), Some(&huge.matrix()));
+    assert_eq!(cache(&world).get(child), Some(huge.matrix()));
     assert_eq!(world.warnings().to_vec().len(), 1);
 }
 

@@ -165,6 +165,6 @@ impl Markers {
 }
 
 fn place_of(world: &World, eye: Eye, entity: Entity) -> Option<DVec2> {
-    let position = world.resource::<WorldPoses>()?.get(entity)?.translation;
+    let position = world.resource::<WorldPoses>()?.position(entity)?;
     eye.lens_of(world, entity)?.project(position)
 }

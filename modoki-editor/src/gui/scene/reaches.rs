@@ -28,9 +28,7 @@ pub(super) fn draw(pen: &mut Pen, world: &World, eye: Eye, entity: Entity, is_se
         pen.line_in(&lens, ends, edge);
     }
 
-    let Some(at) =
-        world.resource::<WorldPoses>().and_then(|it| it.get(entity)).map(|it| it.translation)
-    else {
+    let Some(at) = world.resource::<WorldPoses>().and_then(|it| it.position(entity)) else {
         return;
     };
     let (mut lines, token) = (DebugLines3D::default(), 36.0 * lens.unit_at(at).abs());
