@@ -19,6 +19,10 @@ fn by_for_each(mut bodies: Bodies) {
     bodies.iter_mut().for_each(|(mut position, velocity)| position.advance(velocity));
 }
 
+fn in_parallel(mut bodies: Bodies) {
+    bodies.par_iter_mut().for_each(|(mut position, velocity)| position.advance(velocity));
+}
+
 fn by_slices(mut bodies: Bodies) {
     for (mut positions, velocities) in bodies.contiguous_iter_mut().unwrap() {
         positions.iter_mut().zip(velocities).for_each(|(it, velocity)| it.advance(velocity));
@@ -67,6 +71,7 @@ impl Ecs for World {
             Style::For => prepared(self, by_for),
             Style::ForEach => prepared(self, by_for_each),
             Style::Slices => prepared(self, by_slices),
+            Style::Parallel => prepared(self, in_parallel),
         }
     }
 

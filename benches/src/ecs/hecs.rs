@@ -41,7 +41,7 @@ impl Ecs for World {
                     position.advance(velocity);
                 }
             }),
-            Style::ForEach => {
+            Style::ForEach | Style::Parallel => {
                 let mut bodies = PreparedQuery::<(&mut Position, &Velocity)>::new();
                 Box::new(move |world| {
                     bodies.query_mut(world).for_each(|(it, velocity)| it.advance(velocity));

@@ -27,6 +27,8 @@ enum Style {
     For,
     ForEach,
     Slices,
+    /// hecs has no threads of its own.
+    Parallel,
 }
 
 /// What the workloads ask of a world. Each engine does it as its own documentation shows.
@@ -104,5 +106,14 @@ pub fn workloads() -> Vec<Workload> {
             .with(Bevy, "summary ticks", bevy::summary_ticks),
     );
     all.push(on_all!(Workload::new("heap per entity, batch", Bytes, &[AtMost(110.0)]), heap()));
+    for (size, count) in [("100k", COUNT), ("1M", 10 * COUNT)] {
+        let style = Style::Parallel;
+        all.push(
+            timed(&format!("iterate {size}, in parallel"), &[Within(1.1, None)])
+                .parallel()
+                .with(Modoki, "Modoki", move || rounds::iterate::<ModokiWorld>(style, count, 1))
+                .with(Bevy, "Bevy", move || rounds::iterate::<BevyWorld>(style, count, 1)),
+        );
+    }
     all
 }

@@ -16,6 +16,10 @@ fn by_for_each(mut bodies: Bodies) {
     bodies.iter_mut().for_each(|(mut position, velocity)| position.advance(velocity));
 }
 
+fn in_parallel(mut bodies: Bodies, pool: Res<Pool>) {
+    bodies.par_iter_mut(&pool).for_each(|(mut position, velocity)| position.advance(velocity));
+}
+
 fn by_slices(mut bodies: Bodies) {
     for (positions, velocities) in bodies.slices_mut() {
         positions.iter_mut().zip(velocities).for_each(|(it, velocity)| it.advance(velocity));
@@ -54,10 +58,12 @@ impl Ecs for World {
     }
 
     fn movement(&mut self, style: Style) -> Run<Self> {
+        self.insert_resource(crate::harness::modoki_pool());
         let system = match style {
             Style::For => System::new(self, by_for),
             Style::ForEach => System::new(self, by_for_each),
             Style::Slices => System::new(self, by_slices),
+            Style::Parallel => System::new(self, in_parallel),
         };
         let mut system = system.unwrap();
         Box::new(move |world| system.run(world).unwrap())

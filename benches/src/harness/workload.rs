@@ -44,11 +44,23 @@ pub struct Workload {
     pub unit: Unit,
     pub goals: Vec<Goal>,
     pub variants: Vec<Variant>,
+    /// Whether more threads can help.
+    pub is_parallel: bool,
 }
 
 impl Workload {
     pub fn new(name: impl Into<String>, unit: Unit, goals: &[Goal]) -> Self {
-        Self { name: name.into(), unit, goals: goals.to_vec(), variants: Vec::new() }
+        Self {
+            name: name.into(),
+            unit,
+            goals: goals.to_vec(),
+            variants: Vec::new(),
+            is_parallel: false,
+        }
+    }
+
+    pub fn parallel(self) -> Self {
+        Self { is_parallel: true, ..self }
     }
 
     pub fn with(

@@ -1,6 +1,6 @@
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_math::{EulerRot, Quat, Vec3};
-use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy_transform::prelude::*;
 use bevy_transform::systems::{
     mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms,
@@ -21,9 +21,10 @@ pub struct BevyScene {
 
 /// The systems of Bevy's `TransformPlugin`, in its order.
 pub fn new(optimizations: StaticTransformOptimizations) -> BevyScene {
-    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(1).build());
     let (mut world, mut schedule) = (World::new(), Schedule::default());
     world.insert_resource(optimizations);
+    // The systems are a chain, so the parallel executor would only add its overhead.
+    schedule.set_executor(SingleThreadedExecutor::new());
     schedule.add_systems(
         (mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms).chain(),
     );
@@ -73,11 +74,11 @@ impl Scene for BevyScene {
 
     fn turn_all(&mut self, angle: f32) {
         let turn = Quat::from_rotation_z(angle);
-        self.transforms.iter_mut(&mut self.world).for_each(|mut it| it.rotate_local(turn));
+        self.transforms.par_iter_mut(&mut self.world).for_each(|mut it| it.rotate_local(turn));
     }
 
     fn fly(&mut self, step: f32) {
-        let bodies = self.bodies.iter_mut(&mut self.world);
+        let bodies = self.bodies.par_iter_mut(&mut self.world);
         bodies.for_each(|(mut transform, velocity)| transform.translation += velocity.0 * step);
     }
 

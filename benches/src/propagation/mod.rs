@@ -58,7 +58,8 @@ pub fn workloads() -> Vec<Workload> {
 
 fn workload(name: String, forest: Forest, motion: Motion, goal: Goal) -> Workload {
     Workload::new(name, Unit::Nanoseconds, &[goal])
-        .with(Modoki, "Modoki", move || rounds::play(modoki_ecs::World::new(), forest, motion))
+        .parallel()
+        .with(Modoki, "Modoki", move || rounds::play(modoki::new(), forest, motion))
         .with(Bevy, "static scenes on", move || rounds::play(bevy::new(Enabled), forest, motion))
         .with(Bevy, "static scenes off", move || rounds::play(bevy::new(Disabled), forest, motion))
 }

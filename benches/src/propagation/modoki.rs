@@ -13,6 +13,16 @@ fn widen(vector: [f32; 3]) -> DVec3 {
     vector.map(f64::from).into()
 }
 
+pub fn new() -> World {
+    let mut world = World::new();
+    world.insert_resource(crate::harness::modoki_pool());
+    world
+}
+
+fn pool(world: &World) -> Pool {
+    world.resource::<Pool>().unwrap().clone()
+}
+
 impl Scene for World {
     type Entity = Entity;
 
@@ -53,15 +63,15 @@ impl Scene for World {
     }
 
     fn turn_all(&mut self, angle: f32) {
-        for mut transform in self.query_mut::<&mut Transform>() {
-            transform.rotation.z += f64::from(angle);
-        }
+        let (pool, mut transforms) = (pool(self), self.query_mut::<&mut Transform>());
+        transforms.par_iter_mut(&pool).for_each(|mut it| it.rotation.z += f64::from(angle));
     }
 
     fn fly(&mut self, step: f32) {
-        for (mut transform, velocity) in self.query_mut::<(&mut Transform, &Velocity)>() {
+        let (pool, mut bodies) = (pool(self), self.query_mut::<(&mut Transform, &Velocity)>());
+        bodies.par_iter_mut(&pool).for_each(|(mut transform, velocity)| {
             transform.position += velocity.0 * f64::from(step);
-        }
+        });
     }
 
     fn propagate(&mut self) {
