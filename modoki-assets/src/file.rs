@@ -2,10 +2,13 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::{FileError, FileErrorKind};
 
 /// The most bytes that a file may have: 512 MB.
 pub const MAX_FILE_SIZE: u64 = 512 << 20;
+const DRAFT_ENDING: &str = ".tmp";
 
 /// Reads a whole file. One that is over [`MAX_FILE_SIZE`] is refused without being read.
 pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
@@ -67,11 +70,34 @@ fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::
 fn create_beside(target: &Path) -> io::Result<(File, PathBuf)> {
     let mut attempt = 0_u32;
     loop {
-        let path = target.with_file_name(format!(".modoki-{}-{attempt}.tmp", std::process::id()));
+        let name = format!("{}{attempt}{DRAFT_ENDING}", draft_start(std::process::id()));
+        let path = target.with_file_name(name);
         match File::create_new(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
             created => return Ok((created?, path)),
         }
+    }
+}
+
+fn draft_start(process: u32) -> String {
+    format!(".modoki-{process}-")
+}
+
+/// Removes the temporary files that a killed process left in a project.
+pub fn remove_drafts_of(process: u32, project: &Path) {
+    let start = draft_start(process);
+    let is_draft = |entry: &DirEntry| {
+        let rest = entry.file_name().to_str().and_then(|name| name.strip_prefix(&start));
+        rest.and_then(|it| it.strip_suffix(DRAFT_ENDING))
+            .is_some_and(|it| it.parse::<u32>().is_ok())
+    };
+    let is_ours = |entry: &DirEntry| {
+        entry.depth() > 1 || !matches!(entry.file_name().to_str(), Some("target" | ".git"))
+    };
+    let walk = WalkDir::new(project).min_depth(1).into_iter().filter_entry(is_ours);
+    for draft in walk.flatten().filter(is_draft) {
+        // One that stays is hidden, and does no harm.
+        let _ = fs::remove_file(draft.path());
     }
 }
 
@@ -117,5 +143,33 @@ mod tests {
 
         let message = write_atomically(path.join("inside"), b"").unwrap_err().to_string();
         assert!(message.starts_with("cannot write") && message.contains("inside"), "{message}");
+    }
+
+    #[test]
+    fn a_disk_that_fills_halfway_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("level.json");
+        write_atomically(&path, b"old").unwrap();
+        let fill =
+            |file: &mut File| file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into()));
+        let message = write_atomically_with(&path, fill).unwrap_err().to_string();
+        assert!(
+            message.contains("level.json") && message.contains("no storage space"),
+            "{message}"
+        );
+        assert_eq!(read_file(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_the_drafts_of_the_named_process_are_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let others = [".modoki-0-notes.tmp", "a/b/level.json"].map(|it| folder.path().join(it));
+        others.iter().for_each(|path| write_atomically(path, b"").unwrap());
+        let drafts = [0, 1, 1].map(|at| create_beside(&others[at]).unwrap().1);
+        remove_drafts_of(0, folder.path());
+        assert!(drafts.iter().all(|it| it.exists()));
+        remove_drafts_of(std::process::id(), folder.path());
+        assert!(!drafts.iter().any(|it| it.exists()) && others.iter().all(|it| it.exists()));
     }
 }

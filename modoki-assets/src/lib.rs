@@ -82,6 +82,7 @@ pub use texture::{ColorSpace, Texture, TextureError, TextureFilter, TextureLoade
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cache::Attribution;
+    pub use crate::file::remove_drafts_of;
     pub use crate::format::{ImageFormat, SoundFormat};
     pub use crate::manifest::{WHITE_ENVIRONMENT, take_lookups};
     pub use crate::reach::{Content, Fault, Reach, guids_in};

@@ -1,11 +1,12 @@
 //! One editor to a project, and how other programs find it.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
+use modoki::assets::__private::remove_drafts_of;
 use modoki::assets::{FileError, FileErrorKind, read_json};
 use serde::{Deserialize, Serialize};
 
@@ -16,10 +17,11 @@ use crate::refusal::{Reason, Refusal, Result};
 const LOCK: &str = "editor.lock";
 const ADDRESS: &str = "editor.json";
 
-/// The system lets go of the lock when the process ends, however that happens.
+/// The system lets go of the lock when the process ends, however that happens. The file holds the
+/// editor's process id until it ends in good order.
 #[derive(Debug)]
 pub(crate) struct Claim {
-    _lock: File,
+    lock: File,
     address: PathBuf,
 }
 
@@ -36,7 +38,7 @@ impl Claim {
         let open = || {
             fs::create_dir_all(folder.private(""))?;
             fs::write(folder.private(".gitignore"), "*\n")?;
-            File::options().create(true).append(true).open(&path)
+            File::options().create(true).truncate(false).read(true).write(true).open(&path)
         };
         let lock = open().map_err(|error| unwritable(&path, error))?;
         // Whoever only asks whether it is held has it for a moment.
@@ -44,7 +46,8 @@ impl Claim {
             match lock.try_lock() {
                 Ok(()) => {
                     _ = fs::remove_file(folder.private(ADDRESS));
-                    return Ok(Self { _lock: lock, address: folder.private(ADDRESS) });
+                    take_over(&lock, folder.root()).map_err(|error| unwritable(&path, error))?;
+                    return Ok(Self { lock, address: folder.private(ADDRESS) });
                 }
                 Err(TryLockError::Error(error)) => return Err(unwritable(&path, error)),
                 Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
@@ -80,6 +83,7 @@ impl Claim {
 impl Drop for Claim {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.address);
+        _ = self.lock.set_len(0);
     }
 }
 
@@ -88,6 +92,20 @@ impl Address {
     pub(crate) fn last_known(root: &Path) -> Option<Self> {
         read_json(Folder::private_in(root, ADDRESS)).ok()
     }
+}
+
+/// Tidies up after an editor that was killed, and then signs the lock.
+fn take_over(mut lock: &File, root: &Path) -> io::Result<()> {
+    let mut last = Vec::new();
+    lock.read_to_end(&mut last)?;
+    if let Ok(killed) = String::from_utf8_lossy(&last).parse() {
+        remove_drafts_of(killed, root);
+    }
+    lock.set_len(0)?;
+    lock.rewind()?;
+    // A full disk must not keep the author out.
+    _ = lock.write_all(std::process::id().to_string().as_bytes());
+    Ok(())
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Refusal {
