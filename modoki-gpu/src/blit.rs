@@ -101,6 +101,26 @@ mod tests {
     }
 
     #[test]
+    fn a_ten_bit_window_gets_encoded_values_and_a_float_one_gets_light() {
+        let gpu = Gpu::headless().unwrap();
+        let levels = [0, 10, 128, 188, 255];
+        let grays = Image::from_fn((5, 1), |x, _| [levels[x as usize]; 4]);
+        let source = upload(&gpu, &grays);
+        for (format, stored) in [
+            (wgpu::TextureFormat::Rgb10a2Unorm, levels),
+            (wgpu::TextureFormat::Rgba16Float, [0, 1, 55, 128, 255]),
+        ] {
+            let [window, bytes] =
+                [format, Rgba8Unorm].map(|it| color_texture(&gpu, grays.size(), it));
+            Blit::new(&gpu, format).run(&gpu, &source, &window).unwrap();
+            // A plain copy, which only narrows what the window holds.
+            Blit::new(&gpu, Rgba8Unorm).run(&gpu, &window, &bytes).unwrap();
+            let shown = read_texture(&gpu, bytes.texture()).unwrap();
+            assert_eq!([0, 1, 2, 3, 4].map(|x| shown.pixel(x, 0)[0]), stored, "{format:?}");
+        }
+    }
+
+    #[test]
     fn the_shader_fits_webgl2() {
         testing::assert_fits_webgl2("blit.wgsl", SHADER);
     }

@@ -4,6 +4,7 @@
 mod allocation;
 mod bad_data;
 mod command_line;
+mod compat;
 mod dependencies;
 mod editor;
 mod files;
@@ -21,8 +22,11 @@ mod projects;
 mod replay;
 mod scenarios;
 mod shipping;
+mod soak;
 mod sound;
 mod support;
+#[cfg(target_os = "linux")]
+mod surface;
 mod three_d_cost;
 mod two_d;
 mod ui;

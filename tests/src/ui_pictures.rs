@@ -247,3 +247,29 @@ fn groups_clips_order_and_the_safe_area_at_150_percent() {
     ));
     page.assert_looks_like("layers");
 }
+
+#[test]
+fn boxes_that_share_a_row_leave_no_gap_at_any_width_or_scale() {
+    let (mut page, mut camera) = (Page::new(), Camera::new());
+    let root = page.root;
+    page.world().insert(root, node()).unwrap();
+    // Edges that should lie on half a pixel are the ones that can round apart.
+    let rows = (2..=24).map(|count| {
+        let row = page.add(node().with_height(4.0).with_flex_direction(FlexDirection::Row));
+        for _ in 0..count {
+            let cell = node().with_size(Length::percent(100.0 / f64::from(count)), 4.0);
+            page.add_to(row, cell.with_background(AMBER));
+        }
+    });
+    let height = rows.count() as u32 * 4;
+    for scale in [1.0, 1.25, 1.5, 3.0] {
+        for width in [100, 101, 105, 231, 333] {
+            let viewport = Viewport::new(f64::from(width) / scale, 96.0).with_scale_factor(scale);
+            page.world().insert_resource(viewport);
+            let picture = camera.picture(page.test.step(1).unwrap());
+            let mut places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+            let gap = places.find(|&(x, y)| picture.pixel(x, y) != [0xf0, 0xb0, 0x40, 255]);
+            assert_eq!(gap, None, "{width} pixels at a scale of {scale}");
+        }
+    }
+}

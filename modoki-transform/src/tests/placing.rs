@@ -96,3 +96,42 @@ fn what_is_refused_names_its_cause_and_changes_nothing() {
     assert_eq!(world.set_world_matrix(below, &half_broken), Err(PoseError::NotFinite(below)));
     assert!(!world.changed_since::<Transform>(tick) && world.structure_version() == version);
 }
+
+#[test]
+fn edits_that_change_nothing_at_a_pole_leave_the_orientation_alone_however_often() {
+    let edits: [fn(&mut World, modoki_ecs::Entity); 5] = [
+        |world, it| world.get_mut::<Transform>(it).unwrap().rotate(glam::DQuat::IDENTITY),
+        |world, it| {
+            let mut pose = world.get_mut::<Transform>(it).unwrap();
+            *pose = pose.with_quat(-pose.quat());
+        },
+        |world, it| {
+            let mut pose = world.get_mut::<Transform>(it).unwrap();
+            let (forward, up) = (pose.forward(), pose.up());
+            pose.look_to(forward, up);
+        },
+        |world, it| world.set_world_matrix(it, &world.world_matrix(it).unwrap()).unwrap(),
+        |world, it| {
+            let parent = world.parent(it);
+            set_parent_in_place(world, it, None).unwrap();
+            set_parent_in_place(world, it, parent).unwrap();
+        },
+    ];
+    // X is the pitch of a camera, and Y is where the angles lock.
+    let poles = [FRAC_PI_2, -FRAC_PI_2].map(|pole| [[pole, 0.4, 7.0], [0.4, pole, 7.0]]);
+    for &angles in poles.as_flattened() {
+        for (number, edit) in edits.iter().enumerate() {
+            let mut world = World::new();
+            let parent = world.spawn(Transform::IDENTITY.with_rotation([0.3, 0.5, 0.7]));
+            let authored = Transform::IDENTITY.with_rotation(angles);
+            let entity = world.spawn((authored, ChildOf(parent)));
+            (0..1000).for_each(|_| edit(&mut world, entity));
+            let pose = world.get::<Transform>(entity).unwrap();
+            assert_close(pose.matrix(), authored.matrix());
+            // Under another parent the angles were others, so only the orientation comes back.
+            let is_reparented = number == edits.len() - 1;
+            let keeps_angles = pose.rotation.abs_diff_eq(authored.rotation, 1e-9);
+            assert!(is_reparented || keeps_angles, "edit {number} of {angles:?}: {pose:?}");
+        }
+    }
+}

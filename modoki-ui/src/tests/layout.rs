@@ -236,3 +236,22 @@ fn anchored_nodes_keep_clear_of_the_parts_of_the_safe_area_that_they_reach() {
     ui.world().get_mut::<UiAnchor>(root).unwrap().safe_area = false;
     ui.assert_rect(content, [15.0, 15.0, 770.0, 570.0]);
 }
+
+#[test]
+fn rounding_never_wraps_a_label_that_fits_its_text() {
+    let mut ui = Screen::new();
+    let row = ui.add(None, element().with_flex_direction(FlexDirection::Row));
+    let labels = [ui.add(row, element()), ui.pin(None, element(), UiAnchor::at(Anchor::TopRight))];
+    for step in 0..200 {
+        let (size, padding) = (9.0 + f64::from(step) * 0.137, f64::from(step % 23) * 7.0 / 3.0);
+        let scale = [1.0, 1.25, 1.5, 2.625][step as usize % 4];
+        ui.0.insert_resource(Viewport::new(4000.0 / scale, 600.0).with_scale_factor(scale));
+        let heights = ["on", "Roll on to the very last island"].map(|text| {
+            let look =
+                label(text).with_font_size(size).with_padding(padding).with_border_width(0.7);
+            labels.iter().for_each(|&it| *ui.edit(it) = look.clone());
+            labels.map(|it| ui.try_rect(it).unwrap().height)
+        });
+        assert_eq!(heights[0], heights[1], "at size {size} with padding {padding}");
+    }
+}

@@ -122,3 +122,13 @@ fn the_key_that_leads_into_a_field_is_not_typed_there() {
     ui.key(Key::ArrowUp).key(Key::ArrowUp);
     assert_eq!((ui.ui().focused(), ui.ui().is_editing()), (Some(button), false));
 }
+
+#[test]
+fn a_name_that_is_typed_in_braces_stays_text_in_the_field_and_in_a_template() {
+    let (mut ui, field) = field_for("name");
+    let greeting = ui.add(None, label("Hello, {name}"));
+    ui.with(greeting, UiBinding::text());
+    ui.write("{score} {name}").wait(2);
+    assert_eq!(ui.text(field), "{score} {name}");
+    assert_eq!(ui.text(greeting), "Hello, {score} {name}");
+}

@@ -76,3 +76,22 @@ fn an_entity_is_created_dragged_edited_played_saved_and_there_at_the_next_start(
     assert_eq!(position(&api), [dragged, 2.0]);
     wait_until("the selection's gizmo", || display.rightmost(X_ARROW, 700..950, 200..340));
 }
+
+#[test]
+fn a_click_picks_what_is_drawn_there_at_150_percent_in_a_view_that_is_offset() {
+    const GREEN: [u8; 3] = [0, 255, 0];
+    let tile = r#"{ "entities": [{ "name": "Tile", "traits": { "Transform": { "x": 900, "y": 500 },
+        "Renderable2D": { "sprite": "square", "width": 90, "height": 90, "color": 65280 } } }] }"#;
+    let (project, display) = (Folder::with(&[(MAIN, tile)]), Display::of_size(1200, 750));
+    let _editor = display.show_at_scale("1.5", &mut project.modoki("edit ."));
+    let api = Api::of(&project);
+    display.xdotool(&format!("windowfocus {}", display.window("main - ")));
+    api.post("set-scene-view-mode", json!({ "mode": "2d" }));
+
+    let (right, top) = wait_until("the tile", || display.rightmost(GREEN, 0..1200, 0..750));
+    for (x, is_on_it) in [(right - 2, true), (right + 12, false)] {
+        send(&display, &api, &[&format!("mousemove {x} {}", top + 2), "click 1"]);
+        let picks = || api.get("editor-state")["selection"]["guids"][0].is_string();
+        wait_until(&format!("the click at {x}"), || (picks() == is_on_it).then_some(()));
+    }
+}

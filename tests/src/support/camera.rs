@@ -18,7 +18,7 @@ impl Camera {
 
     pub(crate) fn picture(&mut self, test: &Harness) -> Image {
         let Viewport { width, height, scale_factor, .. } = *test.resource().unwrap();
-        let size = [width, height].map(|side| (side * scale_factor) as u32);
+        let size = [width, height].map(|side| (side * scale_factor).round() as u32);
         self.0.begin_frame((size[0], size[1]), scale_factor).unwrap();
         self.0.draw(&mut self.1, test.world()).unwrap();
         self.0.read_back().unwrap()

@@ -70,7 +70,11 @@ impl Display {
     }
 
     pub(crate) fn show(&self, command: &mut Command) -> Running {
-        Running::start(command.env("DISPLAY", &self.name).env("WINIT_X11_SCALE_FACTOR", "1"))
+        self.show_at_scale("1", command)
+    }
+
+    pub(crate) fn show_at_scale(&self, scale: &str, command: &mut Command) -> Running {
+        Running::start(command.env("DISPLAY", &self.name).env("WINIT_X11_SCALE_FACTOR", scale))
     }
 
     pub(crate) fn xdotool(&self, arguments: &str) -> String {

@@ -1,0 +1,105 @@
+//! What earlier releases saved, and programs written for them. See `tests/compat/README.md`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::support::display::Display;
+use crate::support::{Folder, assert_contains, finish, named, repository};
+
+/// Each frozen file, by its path below `tests/compat`, with its bytes.
+fn frozen_files() -> Vec<(String, Vec<u8>)> {
+    let root = repository().join("tests/compat");
+    let inside = |folder: &Path| fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    let mut waiting: Vec<PathBuf> = inside(&root).filter(|path| path.is_dir()).collect();
+    let mut files = Vec::new();
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(inside(&path));
+        } else {
+            let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
+            files.push((name, fs::read(path).unwrap()));
+        }
+    }
+    files.sort();
+    files
+}
+
+/// So that no fault of the engine can touch the originals.
+fn copy_of_0_1() -> Folder {
+    let folder = Folder::with(&[]);
+    for (path, bytes) in frozen_files() {
+        path.strip_prefix("0.1/").into_iter().for_each(|path| folder.write(path, &bytes));
+    }
+    folder
+}
+
+#[test]
+fn no_frozen_file_is_edited_added_or_removed() {
+    let line =
+        |(path, bytes): (String, Vec<u8>)| format!("{:08x} {path}\n", crc32fast::hash(&bytes));
+    let found: String = frozen_files().into_iter().map(line).collect();
+    let pinned = include_str!("../compat/checksums.txt");
+    assert!(found == pinned, "mend the engine, and not the frozen files. They are now:\n{found}");
+}
+
+#[test]
+fn the_project_of_0_1_loads_with_no_warning_and_is_canonical() {
+    let folder = copy_of_0_1();
+    finish(&mut folder.modoki("check project --deny-warnings"), 0);
+    finish(&mut folder.modoki("fmt project --check"), 0);
+    let [menu, yard] =
+        ["", "--scene yard"].map(|it| folder.dump(&format!("project --frames 2 {it}")));
+    assert_eq!([&menu["warnings"], &yard["warnings"]], [&json!([]); 2]);
+    assert_eq!(named(&menu, "Name")["rect"], json!([0, 0, 200, 30]));
+
+    // Members' GUIDs are in no file, and other scenes may refer to them.
+    assert_eq!(named(&yard, "Back hub")["guid"], "343fe190-fb0d-69bf-8e93-1d925f0e48f1");
+    let target = &named(&yard, "Bright lamp")["traits"]["Light"]["shadowFollowTarget"];
+    assert_eq!(target, "246b7176-577c-e625-1df1-1e54b7faa9bb");
+    assert_eq!(named(&yard, "Front hub")["guid"], *target);
+    assert_eq!(named(&yard, "Front wheel")["traits"].get("Renderable3DPrimitive"), None);
+}
+
+#[test]
+fn the_scenario_of_0_1_passes() {
+    assert_contains(&finish(&mut copy_of_0_1().modoki("test project"), 0).stdout, "1 passed");
+}
+
+/// Another version only warns of hashes that differ, so the outcome is checked too.
+#[test]
+fn the_recording_of_0_1_replays() {
+    let dump = copy_of_0_1().dump("project --replay played.jsonl");
+    let field = |entity, field: &str| named(&dump, entity)["traits"]["UIElement"][field].clone();
+    assert_eq!(
+        json!([
+            dump["tick"],
+            field("Name", "text"),
+            field("Volume", "rangeValue"),
+            field("Secret", "isVisible")
+        ]),
+        json!([55, "Ada", 39, true])
+    );
+}
+
+#[test]
+fn the_prefs_of_0_1_are_read() {
+    let (display, folder) = (Display::start(), copy_of_0_1());
+    let saved = fs::read(folder.path("prefs.json")).unwrap();
+    folder.write("data/modoki/org.modoki.frozen/prefs.json", &saved);
+    // Only a run in a window reads the player's prefs, and a recording starts with what it read.
+    display.show(&mut folder.modoki("run project --frames 5 --record new.jsonl")).finish(0);
+    let recording = std::io::Cursor::new(fs::read(folder.path("new.jsonl")).unwrap());
+    let prefs = json!(modoki::input::Replay::open(recording).unwrap().start().prefs);
+    assert_eq!(
+        json!([
+            prefs["audio"]["audioMusic"].as_f64(),
+            prefs["best"],
+            prefs["name"],
+            prefs["seen"][0]
+        ]),
+        json!([39.0, u64::MAX, "Zoë", true])
+    );
+    assert!(prefs["seen"][2].get("$cash").is_some(), "{prefs}");
+}
