@@ -1,10 +1,12 @@
 //! Tests a game with no window and no GPU: from Rust, or from scenario files.
 
 mod builder;
+mod checking;
 mod error;
 mod expectation;
 mod harness;
 mod keys;
+mod playing;
 mod scenario;
 #[cfg(feature = "ui")]
 mod ui;

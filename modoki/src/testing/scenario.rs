@@ -5,31 +5,27 @@ use std::path::Path;
 use modoki_assets::{FileError, read_json};
 use modoki_ecs::{Record, Value};
 use modoki_frame::Action;
-use modoki_gpu::PixelSize;
 use modoki_input::InputEvent;
 
 use super::expectation::Expectation;
 use super::keys::Keys;
 use super::unique_keys::UniqueKeys;
-use super::{Harness, HarnessBuilder, TestError, TestResult};
-use crate::project::Project;
 use crate::window_settings::LARGEST_SIDE;
-use crate::{Game, MemoryPrefs};
 
 const FORMAT_VERSION: u32 = 1;
 /// How many ticks `until` waits, unless it is given a limit.
 const USUAL_LIMIT: u64 = 600;
 
 pub(crate) struct Scenario {
-    scene: Option<String>,
-    seed: u64,
-    size: Option<[u32; 2]>,
-    prefs: Record,
-    allows_failures: bool,
-    steps: Vec<Step>,
+    pub(super) scene: Option<String>,
+    pub(super) seed: u64,
+    pub(super) size: Option<[u32; 2]>,
+    pub(super) prefs: Record,
+    pub(super) allows_failures: bool,
+    pub(super) steps: Vec<Step>,
 }
 
-enum Step {
+pub(super) enum Step {
     Ticks(u64),
     Press(String),
     Hold(String),
@@ -41,7 +37,7 @@ enum Step {
         target: Option<String>,
     },
     #[cfg(feature = "ui")]
-    Ui(super::ui::Gesture, String),
+    Ui(Gesture, String),
     WaitForJobs,
     Expect(Expectation),
     Until(Expectation, u64),
@@ -112,32 +108,6 @@ impl Scenario {
             steps: steps.iter().enumerate().map(numbered).collect::<Result<_, _>>()?,
         })
     }
-
-    /// Plays it, and adds the game's warnings to `warnings`.
-    pub(crate) fn run(
-        &self,
-        game: Option<&Game>,
-        project: &Project,
-        recording: Option<&Path>,
-        warnings: &mut Vec<String>,
-    ) -> TestResult {
-        let mut builder = HarnessBuilder::new(game);
-        (builder.scene, builder.seed) = (self.scene.clone(), self.seed);
-        builder.size = self.size.map(|[width, height]| PixelSize::new(width, height));
-        builder.prefs = MemoryPrefs::new(self.prefs.clone());
-        builder.allows_failures = self.allows_failures;
-        builder.recording = recording.map(Path::to_owned);
-        let mut harness = builder.start_in(project)?;
-        let outcome = self.steps.iter().zip(1..).try_for_each(|(step, number)| {
-            let failed = step.run(&mut harness).err();
-            let place = |error| {
-                TestError(format!("step {number}, at tick {}: {error}", harness.tick_count()))
-            };
-            failed.map(place).map_or(Ok(()), Err)
-        });
-        warnings.extend(harness.warnings());
-        outcome.and(harness.finish())
-    }
 }
 
 impl Step {
@@ -154,7 +124,7 @@ impl Step {
             return Err(format!("`{verb}` needs a game that is built with the feature `ui`"));
             #[cfg(feature = "ui")]
             return Ok(Self::Ui(
-                super::ui::Gesture::parse(verb, &keys)?,
+                Gesture::parse(verb, &keys)?,
                 into.map_or_else(|| keys.required(verb), Ok)?,
             ));
         }
@@ -185,33 +155,27 @@ impl Step {
             _ => Self::Until(expectation()?, keys.optional("limit")?.unwrap_or(USUAL_LIMIT)),
         })
     }
+}
 
-    fn run(&self, harness: &mut Harness) -> TestResult {
-        match self {
-            Self::Ticks(count) => harness.step(*count)?,
-            Self::Press(button) => harness.press(button)?,
-            Self::Hold(button) => harness.hold(button)?,
-            Self::Release(button) => harness.release(button)?,
-            Self::Axis(axis, value) => harness.set_axis(axis, *value)?,
-            Self::Input(event) => harness.input(event.clone()),
-            Self::Dispatch { action, target } => {
-                let target = target.as_deref().map(|name| harness.entity(name)).transpose()?;
-                harness.dispatch(action.clone().with_target(target))?
-            }
-            #[cfg(feature = "ui")]
-            Self::Ui(gesture, entity) => gesture.make(harness, entity)?,
-            Self::WaitForJobs => harness.wait_for_jobs()?,
-            Self::Expect(expectation) => return expectation.check(harness),
-            Self::Until(expectation, limit) => {
-                for _ in 0..*limit {
-                    if expectation.check(harness).is_ok() {
-                        return Ok(());
-                    }
-                    harness.step(1)?;
-                }
-                return expectation.check(harness);
-            }
-        };
-        Ok(())
+/// A scenario's step on a UI node.
+#[cfg(feature = "ui")]
+pub(super) enum Gesture {
+    Hover,
+    Click,
+    Type(String),
+    DragBy([f64; 2]),
+    DragTo(f64),
+}
+
+#[cfg(feature = "ui")]
+impl Gesture {
+    fn parse(verb: &str, keys: &Keys<'_>) -> Result<Self, String> {
+        Ok(match verb {
+            "hover" => Self::Hover,
+            "click" => Self::Click,
+            "type" => Self::Type(keys.required(verb)?),
+            _ if keys.one_of(&["by", "to"])? == "by" => Self::DragBy(keys.required("by")?),
+            _ => Self::DragTo(keys.required("to")?),
+        })
     }
 }

@@ -6,7 +6,6 @@ use modoki_transform::glam::DVec2;
 use modoki_ui::__private::{point_on, slider_points};
 use modoki_ui::{Ui, UiLayout};
 
-use super::keys::Keys;
 use super::{Harness, TestError, TestResult};
 
 /// A drag takes this many ticks.
@@ -90,40 +89,5 @@ impl Harness {
             self.input(InputEvent::MouseMove { position }).step(1)?;
         }
         self.input(button(false)).step(1)
-    }
-}
-
-/// A scenario's step on a UI node.
-pub(super) enum Gesture {
-    Hover,
-    Click,
-    Type(String),
-    DragBy([f64; 2]),
-    DragTo(f64),
-}
-
-impl Gesture {
-    pub(super) fn parse(verb: &str, keys: &Keys<'_>) -> Result<Self, String> {
-        Ok(match verb {
-            "hover" => Self::Hover,
-            "click" => Self::Click,
-            "type" => Self::Type(keys.required(verb)?),
-            _ if keys.one_of(&["by", "to"])? == "by" => Self::DragBy(keys.required("by")?),
-            _ => Self::DragTo(keys.required("to")?),
-        })
-    }
-
-    pub(super) fn make<'h>(
-        &self,
-        harness: &'h mut Harness,
-        entity: &str,
-    ) -> TestResult<&'h mut Harness> {
-        match *self {
-            Self::Hover => harness.hover(entity),
-            Self::Click => harness.click(entity),
-            Self::Type(ref text) => harness.type_into(entity, text),
-            Self::DragBy([x, y]) => harness.drag(entity, x, y),
-            Self::DragTo(value) => harness.drag_to(entity, value),
-        }
     }
 }
