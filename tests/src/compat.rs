@@ -1,5 +1,11 @@
 //! What earlier releases saved, and programs written for them. See `tests/compat/README.md`.
 
+// No later style, lint or deprecation may ask for an edit of them.
+#[rustfmt::skip]
+#[allow(warnings, clippy::all)]
+#[path = "../compat/0.1/programs/mod.rs"]
+mod programs_of_0_1;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

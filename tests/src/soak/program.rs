@@ -56,7 +56,7 @@ fn main() -> TestResult {
         heaps.push(HEAP.allocated());
     }
 
-    println!("{name}, {} ticks: {happened:?}\nbytes on the heap: {heaps:?}", game.tick());
+    println!("{name}, {} ticks: {happened:?}\nbytes on the heap: {heaps:?}", game.tick_count());
     assert_eq!(game.warnings(), [""; 0]);
     assert!(happened.keys().any(|kind| !kind.starts_with('@')), "the game was never played");
     let (first, second) = heaps.split_at(heaps.len() / 2);
