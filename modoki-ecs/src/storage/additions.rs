@@ -2,6 +2,8 @@ use super::summary::{BLOCK, shift_down};
 use crate::prefetch::prefetch_past;
 use crate::tick::Stamp;
 
+const SHORT: usize = 8;
+
 /// When each component of a table's entities was added.
 ///
 /// A row's stamps lie together. They are seldom searched, and so a row that moves touches one cache
@@ -17,13 +19,24 @@ impl Additions {
     }
 
     pub(crate) fn grow_to(&mut self, capacity: usize) {
-        self.stamps.reserve_exact(capacity * self.columns - self.stamps.len());
+        self.stamps.reserve_exact(capacity * self.columns + SHORT - self.stamps.len());
     }
 
     #[inline(always)]
     pub(crate) fn push_rows(&mut self, count: usize, now: Stamp) {
-        prefetch_past(self.stamps.as_ptr_range().end);
         self.stamps.extend((0..count * self.columns).map(|_| now));
+    }
+
+    /// As `push_rows(1, now)`. Most rows are short enough to be filled by two stores.
+    #[inline(always)]
+    pub(crate) fn push_row(&mut self, now: Stamp) {
+        if self.columns > SHORT {
+            return self.push_rows(1, now);
+        }
+        prefetch_past(self.stamps.as_ptr_range().end);
+        let len = self.stamps.len() + self.columns;
+        self.stamps.extend_from_slice(&[now; SHORT]);
+        self.stamps.truncate(len);
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::summary::{BLOCK, Summary, mask_of, shift_down};
+use crate::prefetch::prefetch_past;
 use crate::tick::Stamp;
 
 /// When each row of a column was last written. Adding a component counts as a write.
@@ -34,6 +35,7 @@ impl Stamps {
 
     #[inline(always)]
     pub(crate) fn push_new(&mut self, now: Stamp) {
+        prefetch_past(self.written.as_ptr_range().end);
         self.written.push(Cell::new(now));
     }
 

@@ -16,8 +16,8 @@ pub struct Table {
     pub(crate) additions: Additions,
     /// The columns' types again, packed for searching.
     types: Box<[TypeId]>,
-    /// Rows that every column has room for.
-    capacity: usize,
+    /// Rows that every column has room for. Its width makes a table 128 bytes, which a shift indexes.
+    capacity: u32,
     pub(crate) needs_drop: bool,
 }
 
@@ -52,7 +52,7 @@ impl Table {
     /// How many more rows fit without growing.
     #[inline(always)]
     pub(crate) fn room(&self) -> usize {
-        self.capacity - self.len()
+        self.capacity as usize - self.len()
     }
 
     #[inline(always)]
@@ -64,12 +64,14 @@ impl Table {
 
     #[cold]
     fn grow(&mut self, additional: usize) {
-        let capacity = self.len().saturating_add(additional).max(self.capacity * 2).max(4);
+        let needed = u32::try_from(self.len().saturating_add(additional));
+        let needed = needed.expect("a world holds fewer than 2^32 entities");
+        let capacity = needed.max(self.capacity.saturating_mul(2)).max(4) as usize;
         self.entities.reserve_exact(capacity - self.len());
         self.columns.iter_mut().for_each(|column| column.grow_to(capacity));
         self.arrivals.grow_to(capacity);
         self.additions.grow_to(capacity);
-        self.capacity = capacity;
+        self.capacity = capacity as u32;
     }
 
     /// Gives `entity` the next row, for which there is room, and returns that. Columns follow.
@@ -78,7 +80,7 @@ impl Table {
         let row = self.len();
         prefetch_past(self.entities.as_ptr_range().end);
         self.entities.push(entity);
-        self.additions.push_rows(1, now);
+        self.additions.push_row(now);
         self.arrivals.mark_row(row, now);
         row
     }
