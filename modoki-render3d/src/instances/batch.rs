@@ -9,6 +9,7 @@ use glam::{DAffine3, DVec3};
 use modoki_ecs::Entity;
 use modoki_model::{Bounds, Material, Mesh};
 
+use super::parts::rigid_bounds;
 use crate::culling::{Frustum, Runs, Sight};
 use crate::geometry::GpuBatch;
 use crate::identity::address;
@@ -17,6 +18,8 @@ use crate::identity::address;
 const BLOCK: usize = 64;
 /// A batch of at most this many is culled instance by instance.
 const FEW: usize = 1024;
+/// Sending this many unchanged blocks costs about as much as starting another write.
+const CHEAP_BLOCKS: usize = 8;
 
 /// Matches `Instance` in instance.wgsl.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -46,6 +49,7 @@ impl Instance {
     };
 }
 
+#[inline]
 pub(super) fn rows_of(matrix: &DAffine3) -> [[f32; 4]; 3] {
     let (turn, shift) = (matrix.matrix3.as_mat3().transpose(), matrix.translation.as_vec3());
     [turn.x_axis.extend(shift.x), turn.y_axis.extend(shift.y), turn.z_axis.extend(shift.z)]
@@ -95,6 +99,8 @@ pub(crate) struct Owner {
 pub(crate) struct Batch {
     pub(crate) key: BatchKey,
     pub(crate) gpu: Option<GpuBatch>,
+    /// Of the mesh, unless it is skinned.
+    rigid_bounds: Bounds,
     instances: Vec<Instance>,
     owners: Vec<Owner>,
     /// Of each instance, from the floating origin, like those below.
@@ -117,6 +123,7 @@ struct Block {
 impl Batch {
     pub(super) fn new(key: BatchKey) -> Self {
         Self {
+            rigid_bounds: rigid_bounds(&key.mesh, &key.material),
             key,
             gpu: None,
             instances: Vec::new(),
@@ -161,15 +168,31 @@ impl Batch {
 
     /// Says whether the instance was different.
     pub(super) fn set(&mut self, slot: usize, instance: Instance, bounds: Bounds) -> bool {
-        if self.bounds[slot] != bounds {
-            self.bounds[slot] = bounds;
-            (self.blocks[slot / BLOCK].is_measured, self.is_measured) = (false, false);
+        let different = std::mem::replace(&mut self.instances[slot], instance) != instance;
+        self.note(slot, different, bounds)
+    }
+
+    /// Like [`set`](Self::set), for a rigid instance that has only moved.
+    #[inline]
+    pub(super) fn set_matrix(&mut self, slot: usize, matrix: &DAffine3) -> bool {
+        let rows = rows_of(matrix);
+        let different = std::mem::replace(&mut self.instances[slot].rows, rows) != rows;
+        self.note(slot, different, self.rigid_bounds.transformed(matrix))
+    }
+
+    #[inline]
+    fn note(&mut self, slot: usize, different: bool, bounds: Bounds) -> bool {
+        let (block, old) = (&mut self.blocks[slot / BLOCK], &mut self.bounds[slot]);
+        if block.is_measured && *old != bounds {
+            // Only one that draws back from a face of its block's box can make that box smaller.
+            let low = old.min.cmpeq(block.bounds.min) & bounds.min.cmpgt(old.min);
+            let high = old.max.cmpeq(block.bounds.max) & bounds.max.cmplt(old.max);
+            (block.is_measured, self.is_measured) = (!(low | high).any(), false);
+            block.bounds = block.bounds.union(bounds);
         }
-        let different = self.instances[slot] != instance;
-        if different {
-            self.instances[slot] = instance;
-            (self.blocks[slot / BLOCK].is_uploaded, self.is_uploaded) = (false, false);
-        }
+        *old = bounds;
+        block.is_uploaded &= !different;
+        self.is_uploaded &= !different;
         different
     }
 
@@ -227,6 +250,13 @@ impl Batch {
         self.whole = blocks.reduce(Bounds::union).unwrap_or_default();
     }
 
+    #[cfg(test)]
+    pub(super) fn assert_is_measured_tightly(&self) {
+        for (block, each) in self.blocks.iter().zip(self.bounds.chunks(BLOCK)) {
+            assert_eq!(Some(block.bounds), each.iter().copied().reduce(Bounds::union));
+        }
+    }
+
     pub(crate) fn forget_uploads(&mut self) {
         self.blocks.iter_mut().for_each(|block| block.is_uploaded = false);
         self.is_uploaded = false;
@@ -237,13 +267,15 @@ impl Batch {
         if std::mem::replace(&mut self.is_uploaded, true) {
             return;
         }
-        let mut first = 0;
-        for run in self.blocks.chunk_by(|a, b| a.is_uploaded == b.is_uploaded) {
-            let slots = self.slots_of(first..first + run.len());
-            first += run.len();
-            if !run[0].is_uploaded {
-                upload(slots.start, &self.instances[slots]);
+        let mut changed =
+            (0..self.blocks.len()).filter(|&at| !self.blocks[at].is_uploaded).peekable();
+        while let Some(first) = changed.next() {
+            let mut end = first + 1;
+            while let Some(near) = changed.next_if(|&at| at - end <= CHEAP_BLOCKS) {
+                end = near + 1;
             }
+            let slots = self.slots_of(first..end);
+            upload(slots.start, &self.instances[slots]);
         }
         self.blocks.iter_mut().for_each(|block| block.is_uploaded = true);
     }

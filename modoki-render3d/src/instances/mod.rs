@@ -136,12 +136,12 @@ impl Instances {
         let has_record = |&id: &u32| records.get(id as usize).is_some_and(Option::is_some);
         due.extend(restructured_ids(world.hierarchy(), last.structure).filter(has_record));
 
-        for entity in stage.poses.moved_since(last.poses) {
+        stage.poses.moved_since(last.poses).for_each(|entity| {
             self.visited += 1;
             if !self.store.slide(stage, entity) {
                 due.push(entity.id());
             }
-        }
+        });
     }
 
     /// Makes the next sync visit every entity, as it may be of another world.
@@ -195,6 +195,7 @@ impl Instances {
     pub(crate) fn described(&self) -> Vec<(Owner, String)> {
         let mut all = Vec::new();
         for batch in self.batches().iter().flatten() {
+            batch.assert_is_measured_tightly();
             let (key, each) = (&batch.key, batch.instances().iter().zip(batch.bounds_of_each()));
             for (&owner, (instance, bounds)) in batch.owners().iter().zip(each) {
                 assert_eq!(batch.bounds().union(*bounds), batch.bounds());

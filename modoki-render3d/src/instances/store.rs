@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::Changes;
 use super::batch::{Batch, BatchKey, Instance, Owner, rows_of};
 use super::heap::{Heap, HeapFull, Span, Texel};
-use super::parts::{Part, Place, Primitives, rigid_bounds};
+use super::parts::{Part, Place, Primitives};
 use crate::materials::Values;
 use crate::stage::Stage;
 
@@ -62,7 +62,8 @@ fn is_mirrored(matrix: &DAffine3) -> bool {
 }
 
 fn is_drawable(matrix: &DAffine3) -> bool {
-    matrix.to_cols_array().iter().all(|number| number.abs() <= FARTHEST)
+    // With no branch, so that it takes a few vector instructions.
+    matrix.to_cols_array().iter().fold(true, |all, number| all & (number.abs() <= FARTHEST))
 }
 
 impl Store {
@@ -96,6 +97,7 @@ impl Store {
     }
 
     /// Gives an entity its new pose, and says whether that was all that it needed.
+    #[inline]
     pub(super) fn slide(&mut self, stage: &Stage<'_>, entity: Entity) -> bool {
         let Some(Some(record)) = self.records.get(entity.id() as usize) else { return true };
         let mut slide = || {
@@ -108,9 +110,7 @@ impl Store {
             if !is_drawable(&matrix) || is_mirrored(&matrix) != batch.key.mirrored {
                 return None;
             }
-            let instance = Instance { rows: rows_of(&matrix), ..batch.instances()[slot as usize] };
-            let bounds = rigid_bounds(&batch.key.mesh, &batch.key.material).transformed(&matrix);
-            if batch.set(slot as usize, instance, bounds) {
+            if batch.set_matrix(slot as usize, &matrix) {
                 self.changes.note(&batch.key);
             }
             Some(())
