@@ -1,5 +1,6 @@
 //! What the UI paints and the 2D renderer draws. Lengths are unrounded logical pixels.
 
+use std::mem::discriminant;
 use std::ops::Range;
 
 use glam::DVec2;
@@ -122,6 +123,10 @@ pub struct DisplayList {
     /// Where the canvases are in `items`.
     canvases: Vec<usize>,
     version: u64,
+    /// The version of the last restart.
+    restarted_at: u64,
+    /// For each item, the version that last amended it. It is empty until one is.
+    amended_at: Vec<u64>,
     places_canvas: fn(&World, Entity) -> bool,
 }
 
@@ -134,6 +139,8 @@ impl DisplayList {
             glyphs: Vec::new(),
             canvases: Vec::new(),
             version: 0,
+            restarted_at: 0,
+            amended_at: Vec::new(),
             places_canvas,
         }
     }
@@ -143,7 +150,53 @@ impl DisplayList {
         self.items.clear();
         self.glyphs.clear();
         self.canvases.clear();
+        self.amended_at.clear();
         self.version += 1;
+        self.restarted_at = self.version;
+    }
+
+    /// Puts what `paint` adds in place of `items`. That takes as many items, of the same kinds and
+    /// with as many glyphs; otherwise it returns false, and the list is as it was.
+    pub fn amend(&mut self, items: Range<usize>, paint: impl FnOnce(&mut Self)) -> bool {
+        let lengths = (self.items.len(), self.glyphs.len(), self.canvases.len());
+        paint(self);
+        let (old, new) = self.items.split_at_mut(lengths.0);
+        let is_alike = |(old, new): (&DisplayItem, &DisplayItem)| match (&old.content, &new.content)
+        {
+            (Content::Text(old), Content::Text(new)) => old.glyphs.len() == new.glyphs.len(),
+            (old, new) => discriminant(old) == discriminant(new),
+        };
+        let fits = old
+            .get(items.clone())
+            .is_some_and(|old| old.len() == new.len() && old.iter().zip(&*new).all(is_alike));
+        if fits {
+            self.version += 1;
+            self.amended_at.resize(old.len(), 0);
+            for (at, new) in items.zip(new) {
+                let mut is_different = false;
+                if let (Content::Text(old), Content::Text(new)) =
+                    (&old[at].content, &mut new.content)
+                {
+                    let added = std::mem::replace(&mut new.glyphs, old.glyphs.clone());
+                    is_different = self.glyphs[added.clone()] != self.glyphs[old.glyphs.clone()];
+                    self.glyphs.copy_within(added, old.glyphs.start);
+                }
+                if is_different || old[at] != *new {
+                    std::mem::swap(&mut old[at], new);
+                    self.amended_at[at] = self.version;
+                }
+            }
+        }
+        self.items.truncate(lengths.0);
+        self.glyphs.truncate(lengths.1);
+        self.canvases.truncate(lengths.2);
+        fits
+    }
+
+    /// The positions of the items that differ from those of `version`, or `None` after a restart.
+    pub fn amended_since(&self, version: u64) -> Option<impl Iterator<Item = usize>> {
+        let amended = self.amended_at.iter().enumerate().filter(move |&(_, &at)| at > version);
+        (version >= self.restarted_at).then(|| amended.map(|(index, _)| index))
     }
 
     /// Adds an item in front of the others.
@@ -202,7 +255,7 @@ impl DisplayList {
         &self.glyphs[run.glyphs.clone()]
     }
 
-    /// Rises with every painting.
+    /// Rises with every painting and amendment.
     pub fn version(&self) -> u64 {
         self.version
     }

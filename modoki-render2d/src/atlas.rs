@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use etagere::{AtlasAllocator, size2};
+use foldhash::fast::FixedState;
 use glam::DVec2;
 use modoki_paint::__private::{Fonts, GlyphBitmap, GlyphEffect, GlyphShape};
 use modoki_paint::Rect;
@@ -49,7 +50,7 @@ pub(crate) struct Atlas {
     largest_em: f32,
     packer: AtlasAllocator,
     /// `None` for a glyph with no ink.
-    slots: HashMap<Key, Option<Slot>>,
+    slots: HashMap<Key, Option<Slot>, FixedState>,
     /// The rows in use, which grow downward as glyphs arrive.
     texels: Vec<u8>,
     unsent_rows: Option<Range<u32>>,
@@ -67,7 +68,7 @@ impl Atlas {
             largest_side,
             largest_em,
             packer: AtlasAllocator::new(size2(side as i32, side as i32)),
-            slots: HashMap::new(),
+            slots: HashMap::default(),
             texels: Vec::new(),
             unsent_rows: None,
         }

@@ -3,20 +3,26 @@ use std::ops::Range;
 use bytemuck::Pod;
 use modoki_gpu::{GpuError, LayerFrame};
 
-/// A list, and a GPU buffer that is sent only the part of it that was written.
+/// Writes are tracked for this many items together.
+const BLOCK: usize = 128;
+/// Sending this many bytes that have not changed costs about as much as starting another write.
+const CHEAP_GAP: usize = 32 << 10;
+
+/// A list, and a GPU buffer that is sent only the parts of it that were written.
 pub(crate) struct Mirrored<T> {
     label: &'static str,
     usage: wgpu::BufferUsages,
     items: Vec<T>,
     /// How many of `items` are in use. Those beyond are kept to compare against.
     len: usize,
-    unsent: Option<Range<usize>>,
+    /// For each block, the span of its items that the buffer lacks.
+    unsent: Vec<Option<Range<u32>>>,
     buffer: Option<wgpu::Buffer>,
 }
 
 impl<T: Pod> Mirrored<T> {
     pub(crate) fn new(label: &'static str, usage: wgpu::BufferUsages) -> Self {
-        Self { label, usage, items: Vec::new(), len: 0, unsent: None, buffer: None }
+        Self { label, usage, items: Vec::new(), len: 0, unsent: Vec::new(), buffer: None }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -34,21 +40,25 @@ impl<T: Pod> Mirrored<T> {
             self.set(self.len, item);
         } else {
             self.items.push(item);
+            self.unsent.resize(self.unsent.len().max(self.len / BLOCK + 1), None);
             self.mark(self.len);
         }
         self.len += 1;
     }
 
-    fn set(&mut self, index: usize, item: T) {
+    #[inline]
+    pub(crate) fn set(&mut self, index: usize, item: T) {
         if bytemuck::bytes_of(&self.items[index]) != bytemuck::bytes_of(&item) {
             self.items[index] = item;
             self.mark(index);
         }
     }
 
+    #[inline]
     fn mark(&mut self, index: usize) {
-        let unsent = self.unsent.get_or_insert(index..index);
-        *unsent = unsent.start.min(index)..unsent.end.max(index + 1);
+        let at = index as u32;
+        let unsent = self.unsent[index / BLOCK].get_or_insert(at..at);
+        *unsent = unsent.start.min(at)..unsent.end.max(at + 1);
     }
 
     /// Sends what was written, and says whether that took a new buffer.
@@ -71,15 +81,28 @@ impl<T: Pod> Mirrored<T> {
                 usage: self.usage | wgpu::BufferUsages::COPY_DST,
                 mapped_at_creation: false,
             }));
-            self.unsent = Some(0..self.len);
+            self.unsent.fill(None);
+            self.send(0..self.len, frame);
         }
-        if let (Some(buffer), Some(Range { start, end })) = (&self.buffer, self.unsent.take())
-            && start < self.len
-        {
-            let bytes = bytemuck::cast_slice(&self.items[start..end.min(self.len)]);
+        let mut run = 0..0;
+        for block in 0..self.unsent.len() {
+            let Some(span) = self.unsent[block].take() else { continue };
+            let (start, end) = (span.start as usize, span.end as usize);
+            if run.is_empty() || (start - run.end) * size_of::<T>() > CHEAP_GAP {
+                self.send(std::mem::replace(&mut run, start..end), frame);
+            }
+            run.end = end;
+        }
+        self.send(run, frame);
+        Ok(grow)
+    }
+
+    fn send(&self, Range { start, end }: Range<usize>, frame: &mut LayerFrame<'_>) {
+        let end = end.min(self.len);
+        if let Some(buffer) = self.buffer.as_ref().filter(|_| start < end) {
+            let bytes = bytemuck::cast_slice(&self.items[start..end]);
             frame.write_buffer(buffer, (start * size_of::<T>()) as u64, bytes);
         }
-        Ok(grow)
     }
 
     /// `None` until something was uploaded.

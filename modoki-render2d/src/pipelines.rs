@@ -21,6 +21,8 @@ macro_rules! shader {
 const SPRITES: &str = shader!("sprites.wgsl");
 const PATHS: &str = shader!("paths.wgsl");
 const QUADS: &str = shader!("quads.wgsl");
+/// Of the vertex stage and the fragment stage.
+const ENTRY_POINTS: [&str; 2] = ["place", "shade"];
 
 /// A blend equation, for premultiplied colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,13 +67,37 @@ impl Blend {
     }
 }
 
+/// What a run of sprites needs of its shader. The narrower two do less for the same pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shading {
+    Any,
+    Squares,
+    WholeImages,
+}
+
+impl Shading {
+    /// What serves both.
+    #[inline]
+    pub(crate) fn or(self, other: Self) -> Self {
+        if self == other { self } else { Self::Any }
+    }
+
+    fn entry_points(self) -> [&'static str; 2] {
+        match self {
+            Self::Any => ENTRY_POINTS,
+            Self::Squares => ["place_square", "shade_square"],
+            Self::WholeImages => ["place", "shade_whole_image"],
+        }
+    }
+}
+
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     pub view_layout: wgpu::BindGroupLayout,
     /// For the glyph atlas, and for an image.
     pub texture_layout: wgpu::BindGroupLayout,
-    /// By [`Blend`].
-    sprites: [OnceCell<wgpu::RenderPipeline>; 4],
+    /// By [`Blend`] and [`Shading`].
+    sprites: [[OnceCell<wgpu::RenderPipeline>; 3]; 4],
     paths: OnceCell<wgpu::RenderPipeline>,
     quads: OnceCell<wgpu::RenderPipeline>,
 }
@@ -115,10 +141,16 @@ impl Pipelines {
         }
     }
 
-    pub(crate) fn sprites(&self, blend: Blend) -> &wgpu::RenderPipeline {
-        self.sprites[blend as usize].get_or_init(|| {
+    pub(crate) fn sprites(&self, blend: Blend, shading: Shading) -> &wgpu::RenderPipeline {
+        self.sprites[blend as usize][shading as usize].get_or_init(|| {
             let buffers = [buffer::<Instance>(PER_INSTANCE, &Instance::SPRITE_ATTRIBUTES)];
-            self.build("2D sprites", SPRITES, &buffers, TriangleStrip, blend)
+            self.build(
+                "2D sprites",
+                (SPRITES, shading.entry_points()),
+                &buffers,
+                TriangleStrip,
+                blend,
+            )
         })
     }
 
@@ -128,21 +160,21 @@ impl Pipelines {
                 buffer::<Instance>(PER_INSTANCE, &Instance::PATH_ATTRIBUTES),
                 buffer::<MeshVertex>(wgpu::VertexStepMode::Vertex, &MeshVertex::ATTRIBUTES),
             ];
-            self.build("2D paths", PATHS, &buffers, TriangleList, Blend::Over)
+            self.build("2D paths", (PATHS, ENTRY_POINTS), &buffers, TriangleList, Blend::Over)
         })
     }
 
     pub(crate) fn quads(&self) -> &wgpu::RenderPipeline {
         self.quads.get_or_init(|| {
             let buffers = [buffer::<Quad>(PER_INSTANCE, &Quad::ATTRIBUTES)];
-            self.build("UI quads", QUADS, &buffers, TriangleStrip, Blend::Over)
+            self.build("UI quads", (QUADS, ENTRY_POINTS), &buffers, TriangleStrip, Blend::Over)
         })
     }
 
     fn build(
         &self,
         label: &str,
-        source: &str,
+        (source, [vertex, fragment]): (&str, [&str; 2]),
         buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
         topology: wgpu::PrimitiveTopology,
         blend: Blend,
@@ -163,13 +195,13 @@ impl Pipelines {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some("place"),
+                entry_point: Some(vertex),
                 compilation_options: Default::default(),
                 buffers,
             },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some("shade"),
+                entry_point: Some(fragment),
                 compilation_options: Default::default(),
                 targets: &[Some(blend.target())],
             }),

@@ -12,9 +12,13 @@ use modoki_paint::Rect;
 
 use crate::buffer::Mirrored;
 use crate::images::ImageId;
-use crate::overlay::{Overlay, Step};
+use crate::overlay::{Binding, Overlay, Step};
+use crate::pipelines::Shading;
 use crate::pixels::{RoundedClips, Screen};
-use crate::scene::{Geometry, Instance, Scene};
+use crate::scene::{Batch, Geometry, Instance, Scene};
+
+/// A smaller batch gains less from a narrow shader than it costs to compile one.
+const FEWEST_FOR_NARROW_SHADING: usize = 1000;
 
 /// `View` in `common.wgsl`: how one canvas reaches the screen.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -63,7 +67,7 @@ pub(crate) enum Picture {
 }
 
 pub(crate) enum Source {
-    Scene(Geometry),
+    Scene(Geometry, Shading),
     Quads(Option<Picture>),
     DebugLines,
 }
@@ -122,7 +126,7 @@ impl Plan {
         }
         for step in &overlay.steps {
             match step {
-                &Step::Quads { ref quads, picture, outer_clips } => {
+                &Step::Quads { ref quads, binding: Binding { picture, outer_clips } } => {
                     let view_offset = self.add_view(View::plain(screen, outer_clips, 1.0));
                     let (source, instances) = (Source::Quads(picture), quads.clone());
                     self.draws.push(Draw { source, instances, view_offset, scissor: whole });
@@ -171,8 +175,16 @@ impl Plan {
         if let Some((batches, origin)) = scene.batches_on(surface.canvas) {
             let positions = surface.positions * DAffine2::from_translation(origin);
             let view_offset = self.add_view(plain.through(positions, surface.shapes, screen));
+            let shading = |batch: &Batch| {
+                let is_large = batch.instances.len() >= FEWEST_FOR_NARROW_SHADING;
+                if is_large && surface.clip.rounded().is_empty() {
+                    batch.shading
+                } else {
+                    Shading::Any
+                }
+            };
             self.draws.extend(batches.iter().map(|batch| Draw {
-                source: Source::Scene(batch.geometry.clone()),
+                source: Source::Scene(batch.geometry.clone(), shading(batch)),
                 instances: batch.instances.clone(),
                 view_offset,
                 scissor,

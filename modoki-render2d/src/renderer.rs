@@ -11,7 +11,7 @@ use crate::atlas::{Atlas, Full};
 use crate::bound_texture::{BoundTexture, TextureMaker, TextureSpec};
 use crate::images::Images;
 use crate::overlay::Overlay;
-use crate::pipelines::{Blend, Pipelines};
+use crate::pipelines::{Blend, Pipelines, Shading};
 use crate::pixels::Screen;
 use crate::plan::{Draw, Pass, Picture, Plan, Source, View};
 use crate::scene::{Geometry, Scene};
@@ -25,8 +25,8 @@ pub struct Renderer2D {
     pub(crate) atlas: Atlas,
     pub(crate) images: Images,
     pub(crate) scene: Scene,
-    overlay: Overlay,
-    plan: Plan,
+    pub(crate) overlay: Overlay,
+    pub(crate) plan: Plan,
     /// Also stands in for the image of a draw that shows none.
     atlas_texture: BoundTexture,
     /// By depth.
@@ -185,15 +185,15 @@ impl Renderer2D {
     fn record(&self, draw: &Draw, is_in_group: bool, pass: &mut wgpu::RenderPass<'_>) -> u32 {
         let entities = self.scene.batches.instances.buffer();
         let (pipeline, instances, picture) = match &draw.source {
-            Source::Scene(Geometry::Sprites(blend, image)) => {
-                (self.pipelines.sprites(*blend), entities, image.map(Picture::Image))
+            Source::Scene(Geometry::Sprites(blend, image), shading) => {
+                (self.pipelines.sprites(*blend, *shading), entities, image.map(Picture::Image))
             }
-            Source::Scene(Geometry::Path(_)) => (self.pipelines.paths(), entities, None),
+            Source::Scene(Geometry::Path(_), _) => (self.pipelines.paths(), entities, None),
             Source::Quads(picture) => {
                 (self.pipelines.quads(), self.overlay.quads.buffer(), *picture)
             }
             Source::DebugLines => {
-                (self.pipelines.sprites(Blend::Over), self.plan.lines.buffer(), None)
+                (self.pipelines.sprites(Blend::Over, Shading::Any), self.plan.lines.buffer(), None)
             }
         };
         let Some(instances) = instances else { return 0 };
@@ -209,7 +209,7 @@ impl Renderer2D {
         pass.set_bind_group(2, &picture.bind_group, &[]);
         pass.set_vertex_buffer(0, instances.slice(..));
         pass.set_scissor_rect(x as u32, y as u32, width as u32, height as u32);
-        if let Source::Scene(Geometry::Path(mesh)) = &draw.source {
+        if let Source::Scene(Geometry::Path(mesh), _) = &draw.source {
             pass.set_vertex_buffer(1, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(0..mesh.index_count, 0, draw.instances.clone());
@@ -217,9 +217,9 @@ impl Renderer2D {
             pass.draw(0..4, draw.instances.clone());
         }
         if is_in_group
-            && matches!(draw.source, Source::Scene(Geometry::Sprites(Blend::Multiply, _)))
+            && let Source::Scene(Geometry::Sprites(Blend::Multiply, _), shading) = draw.source
         {
-            pass.set_pipeline(self.pipelines.sprites(Blend::Under));
+            pass.set_pipeline(self.pipelines.sprites(Blend::Under, shading));
             pass.draw(0..4, draw.instances.clone());
             return 2;
         }
@@ -240,8 +240,8 @@ impl Layer for Renderer2D {
     fn draw(&mut self, world: &World, frame: &mut LayerFrame<'_>) -> Result<(), GpuError> {
         self.prepare(world, self.screen(world, frame), frame.tick_fraction);
         frame.stats.bytes_uploaded += take(&mut self.images.bytes_uploaded)
-            + take(&mut self.scene.paths.bytes_uploaded)
-            + take(&mut self.scene.collider_paths.bytes_uploaded);
+            + take(&mut self.scene.emitters.paths.bytes_uploaded)
+            + take(&mut self.scene.emitters.collider_paths.bytes_uploaded);
         self.fit_group_textures(frame.size);
         if self.plan.draws.is_empty() {
             return Ok(());

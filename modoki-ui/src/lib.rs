@@ -59,6 +59,7 @@ mod node;
 mod optional_color;
 mod outline;
 mod painter;
+mod patches;
 mod placement;
 mod plugin;
 mod projection;

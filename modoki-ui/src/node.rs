@@ -1,5 +1,7 @@
 //! What the UI remembers about one entity between ticks.
 
+use std::ops::Range;
+
 use glam::DVec2;
 use modoki_ecs::AssetRef;
 use modoki_paint::__private::{Fonts, PlacedGlyph, RoundedRect, ShapedText, TextFit, TextStyle};
@@ -44,6 +46,8 @@ pub(crate) struct Node {
     pub scroll: Scroll,
     /// How far a stick's knob is from the middle.
     pub knob: DVec2,
+    /// Its box and its content, among the items of the display list.
+    pub items: Range<usize>,
 }
 
 pub(crate) enum Control {
@@ -110,6 +114,7 @@ impl Default for Node {
             padding: [DVec2::ZERO; 2],
             scroll: Scroll::default(),
             knob: DVec2::ZERO,
+            items: 0..0,
         }
     }
 }
@@ -131,7 +136,7 @@ impl Node {
         [
             (control_changed, Stale::Paint),
             (replace_if_different(&mut self.image, element.image.clone()), Stale::Paint),
-            (self.look.scrolls != look.scrolls, Stale::Anchors),
+            ((self.look.scrolls, self.look.clips) != (look.scrolls, look.clips), Stale::Anchors),
             (replace_if_different(&mut self.look, look), Stale::Paint),
             (replace_if_different(&mut self.anchor, anchor.cloned()), Stale::Anchors),
             (replace_if_different(&mut self.flex.style, box_style), Stale::Flow),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use glam::DVec2;
 use modoki_ecs::{Color, Entity};
 use modoki_paint::__private::{
     Clip, Content, DisplayItem, DisplayList, ImageBox, Ink, Panel, RoundedRect,
@@ -12,7 +13,7 @@ use crate::field::Field;
 use crate::node::{Control, Node, middle};
 use crate::outline::{Place, VIEWPORT};
 use crate::slider::Slider;
-use crate::stacking::Layer;
+use crate::stacking::{Layer, Stacking};
 use crate::style::{Look, Touch};
 use crate::tree::Tree;
 
@@ -53,12 +54,9 @@ pub(crate) fn paint(tree: &mut Tree, marks: &Marks, list: &mut DisplayList) {
         }
         match layer {
             Layer::Node(_) => {
-                if opacity < 1.0 {
-                    list.begin_group(opacity);
-                }
-                let (node, place) = (&mut nodes[index], &places[index - 1]);
-                Brush { list, clip: outside(index).clip }.node_box(node, place.entity, marks);
-                Brush { list, clip: inside.clip }.node_content(node, place, marks);
+                let first = list.items().len();
+                paint_node(&mut nodes[index], index, places, stacking, marks, list);
+                nodes[index].items = first..list.items().len();
             }
             Layer::Thumbs(_) => Brush { list, clip: inside.clip }.thumbs(&nodes[index]),
             Layer::EndOf(_) => {
@@ -72,6 +70,38 @@ pub(crate) fn paint(tree: &mut Tree, marks: &Marks, list: &mut DisplayList) {
             }
         }
     }
+}
+
+/// Paints the edited subtrees over their items. False if the list must be painted afresh.
+pub(crate) fn paint_patches(tree: &mut Tree, marks: &Marks, list: &mut DisplayList) -> bool {
+    let ringed = marks.ringed.and_then(|(entity, _)| tree.index_of(entity));
+    let Tree { nodes, places, stacking, patches, .. } = tree;
+    let edited = patches.unpainted.iter().cloned().flatten();
+    edited.filter(|&index| stacking.inherited[index].is_seen).all(|index| {
+        let node = &mut nodes[index];
+        // A ring and thumbs are elsewhere in the list.
+        ringed != Some(index)
+            && node.scroll.limit == DVec2::ZERO
+            && list.amend(node.items.clone(), |list| {
+                paint_node(node, index, places, stacking, marks, list);
+            })
+    })
+}
+
+fn paint_node(
+    node: &mut Node,
+    index: usize,
+    places: &[Place],
+    stacking: &Stacking,
+    marks: &Marks,
+    list: &mut DisplayList,
+) {
+    let place = &places[index - 1];
+    if node.look.opacity < 1.0 {
+        list.begin_group(node.look.opacity);
+    }
+    Brush { list, clip: stacking.inherited[place.parent].clip }.node_box(node, place.entity, marks);
+    Brush { list, clip: stacking.inherited[index].clip }.node_content(node, place, marks);
 }
 
 struct Brush<'a> {

@@ -1,5 +1,7 @@
 //! Gives every node its box: flows through taffy, and anchored nodes by their pins.
 
+use std::ops::Range;
+
 use glam::DVec2;
 use modoki_paint::Rect;
 use taffy::Size;
@@ -16,8 +18,13 @@ impl Tree {
         flex::lay_out(&mut self.nodes, VIEWPORT, size, size.map(Some));
         let viewport = Rect::from_corners(DVec2::ZERO, screen.size);
         (self.nodes[VIEWPORT].rect, self.nodes[VIEWPORT].home) = (viewport, viewport);
+        self.place(1..self.nodes.len(), screen);
+        self.measure_scrolling();
+    }
 
-        for index in 1..self.nodes.len() {
+    /// Places whole subtrees, in parents that are at their homes.
+    pub(crate) fn place(&mut self, nodes: Range<usize>, screen: Screen) {
+        for index in nodes {
             let place = self.places[index - 1];
             let (node, parent) = (&self.nodes[index], &self.nodes[place.parent]);
             let room = if place.anchored { parent.inner_rect() } else { parent.content_rect() };
@@ -29,7 +36,6 @@ impl Tree {
             (node.rect, node.home, node.padding) =
                 (rect, rect, node.flex.style.padding_in(room.width));
         }
-        self.measure_scrolling();
     }
 
     /// Lays out an anchored node's flow, and gives its box.

@@ -9,7 +9,7 @@ use crate::binding::Bindings;
 use crate::focus::FocusState;
 use crate::list::Lists;
 use crate::node::{Control, Stale};
-use crate::painter::{ACCENT, Caret, Marks, paint};
+use crate::painter::{ACCENT, Caret, Marks, paint, paint_patches};
 use crate::tree::{Screen, Sources, Tree};
 use crate::ui::ScrollRequest;
 use crate::{Ui, UiAction, UiFocusable, UiLayout};
@@ -53,12 +53,15 @@ impl Projection {
                     place_text_entry(world, tree, self.marks.caret.as_ref());
                 }
                 let is_stale = std::mem::take(&mut tree.stale) >= Stale::Paint;
-                if (is_stale || self.marks != self.painted)
+                let is_stale = is_stale || self.marks != self.painted;
+                if (is_stale || tree.has_changed())
                     && let Some(mut list) = world.resource_mut::<DisplayList>()
+                    && (is_stale || !paint_patches(tree, &self.marks, &mut list))
                 {
                     paint(tree, &self.marks, &mut list);
                     std::mem::swap(&mut self.marks, &mut self.painted);
                 }
+                tree.patches.unpainted.clear();
             });
         });
     }
@@ -76,10 +79,11 @@ impl Projection {
         let sources = Sources { world, screen, bindings };
         self.follow_editor(sources, tree, ui);
         tree.project(sources, ui.editor.as_ref(), fonts);
+        tree.apply_patches(screen);
         if tree.stale >= Stale::Anchors {
             tree.lay_out(screen);
         }
-        ui.settle_focus(world, tree, have_roles_changed || tree.stale >= Stale::Paint);
+        ui.settle_focus(world, tree, have_roles_changed || tree.has_changed());
         for (entity, request) in ui.scroll_requests.drain(..) {
             match (tree.index_of(entity), request) {
                 (Some(index), ScrollRequest::To(offset)) => _ = tree.scroll_to(index, offset),
@@ -93,7 +97,7 @@ impl Projection {
         if tree.stale >= Stale::Paint {
             tree.stacking.arrange(&tree.nodes, &tree.places);
         }
-        ui.pointers.hover(tree, world, have_roles_changed || tree.stale >= Stale::Paint);
+        ui.pointers.hover(tree, world, have_roles_changed || tree.has_changed());
         // Settling the focus may have begun or ended an edit.
         self.note_edited(tree, ui);
     }

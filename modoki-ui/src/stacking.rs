@@ -1,5 +1,7 @@
 //! The order in which nodes cover each other, for painting and for the pointer.
 
+use std::ops::Range;
+
 use glam::DVec2;
 use modoki_paint::__private::Clip;
 
@@ -73,6 +75,19 @@ impl Stacking {
         })
     }
 
+    /// A node and its descendants, as of the last arrangement.
+    pub(crate) fn subtree(&self, index: usize) -> Range<usize> {
+        index..self.inherited[index].last_descendant + 1
+    }
+
+    /// Follows the boxes of a subtree whose order is as it was.
+    pub(crate) fn clip_again(&mut self, subtree: Range<usize>, nodes: &[Node], places: &[Place]) {
+        for index in subtree {
+            let outside = &self.inherited[places[index - 1].parent].clip;
+            self.inherited[index].clip = clip_inside(&nodes[index], outside);
+        }
+    }
+
     fn inherit(&mut self, nodes: &[Node], places: &[Place]) {
         let clip = Clip::new(nodes[VIEWPORT].rect);
         self.inherited.clear();
@@ -81,11 +96,10 @@ impl Stacking {
         for (index, place) in (1..).zip(places) {
             let (node, outside) = (&nodes[index], self.inherited[place.parent]);
             let look = &node.look;
-            let inside = node.shape().inset(look.border_width);
             // As in CSS, only these keep their subtree together.
             let starts_stack = look.z_index != 0 || look.opacity < 1.0;
             self.inherited.push(Inherited {
-                clip: if look.clips { outside.clip.within(inside) } else { outside.clip },
+                clip: clip_inside(node, &outside.clip),
                 is_seen: outside.is_seen && look.opacity > 0.0,
                 stack: if starts_stack { index } else { outside.stack },
                 last_descendant: index,
@@ -119,5 +133,12 @@ impl Stacking {
         let end = self.members.partition_point(|member| member.stack <= stack);
         self.pending.push(Layer::EndOf(stack));
         self.pending.extend(self.members[start..end].iter().rev().map(|member| member.layer));
+    }
+}
+
+fn clip_inside(node: &Node, outside: &Clip) -> Clip {
+    match node.look.clips {
+        true => outside.within(node.shape().inset(node.look.border_width)),
+        false => *outside,
     }
 }

@@ -64,6 +64,11 @@ impl Look {
         }
     }
 
+    /// All of it that the order of painting depends on.
+    pub(crate) fn stacking(&self) -> (i32, bool, bool) {
+        (self.z_index, self.opacity < 1.0, self.opacity > 0.0)
+    }
+
     /// The background, and a tint to lay over it and the image.
     pub(crate) fn under(&self, touch: Touch) -> (Ink, Option<Ink>) {
         let (chosen, strength) = match (touch, self.feedback) {

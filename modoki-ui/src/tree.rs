@@ -12,6 +12,7 @@ use crate::editor::Editor;
 use crate::length::not_negative;
 use crate::node::{Control, Description, Node, Stale};
 use crate::outline::{Outline, Place, VIEWPORT};
+use crate::patches::Patches;
 use crate::stacking::Stacking;
 use crate::{ElementType, UiAnchor, UiElement};
 
@@ -20,8 +21,9 @@ pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     pub places: Vec<Place>,
     pub stacking: Stacking,
-    /// What has become stale since the last painting.
+    /// What has become stale for all nodes since the last painting.
     pub stale: Stale,
+    pub patches: Patches,
     /// Nodes to read again, though their components may be as they were.
     pub touched: Vec<Entity>,
     indices: EntityMap<usize>,
@@ -77,6 +79,7 @@ impl Default for Tree {
             places: Vec::new(),
             stacking: Stacking::default(),
             stale: Stale::Nothing,
+            patches: Patches::default(),
             touched: Vec::new(),
             indices: EntityMap::default(),
             outline: Outline::default(),
@@ -228,19 +231,25 @@ impl Tree {
             draft: draft.as_deref(),
             viewport: screen.size,
         };
+        let stacked = self.nodes[index].look.stacking();
         let stale = self.nodes[index].update(description, fonts);
-        if stale == Stale::Flow {
-            self.invalidate(index);
+        if stale > Stale::Nothing {
+            let root = if stale == Stale::Flow { self.invalidate(index) } else { index };
+            self.patches.add(root, stale);
         }
-        self.spoil(stale);
+        if stacked != self.nodes[index].look.stacking() {
+            self.spoil(Stale::Paint);
+        }
     }
 
-    /// Forgets the layout of a node, and of the ancestors whose size may depend on it.
-    fn invalidate(&mut self, mut index: usize) {
+    /// Forgets the layout of a node, and of the ancestors whose size may depend on it. Gives the
+    /// outermost of them.
+    fn invalidate(&mut self, mut index: usize) -> usize {
         self.nodes[index].flex.invalidate();
         while index != VIEWPORT && !self.places[index - 1].anchored {
             index = self.places[index - 1].parent;
             self.nodes[index].flex.invalidate();
         }
+        index
     }
 }

@@ -5,8 +5,10 @@ use glam::DVec2;
 use modoki_paint::__private::{Fonts, Panel, PlacedGlyph, TextPass, TextRun};
 use modoki_paint::Rect;
 
+use super::Binding;
 use crate::atlas::{Atlas, Full, GLYPH_REACH, PHASES};
 use crate::pixels::{PixelClip, Screen, corners, rgba};
+use crate::plan::Picture;
 
 /// Above this many pixels per em, glyphs start on whole pixels: the eye cannot tell, and the atlas
 /// holds a quarter as much.
@@ -53,6 +55,10 @@ pub(super) struct Brush {
 }
 
 impl Brush {
+    pub(super) fn binding(&self, picture: Option<Picture>) -> Binding {
+        Binding { picture, outer_clips: self.clip.rounded.outer() }
+    }
+
     fn quad(&self, kind: u32, rect: Rect, detail: [f32; 4], fill: [u8; 4]) -> Option<Quad> {
         let shown = rect.intersection(self.clip.bounds);
         (!shown.is_empty()).then(|| Quad {

@@ -2,6 +2,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DAffine2, DVec2};
 use modoki_paint::__private::LocalBox;
 
+use crate::pipelines::Shading;
+
 /// `Instance` in `sprites.wgsl` and in `paths.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -46,14 +48,27 @@ pub(crate) struct Tile {
 
 impl Instance {
     pub(crate) const SPRITE_ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![
-        0 => Float32x4, 1 => Float32x2, 2 => Float32x2, 3 => Float32x4, 4 => Unorm8x4, 5 => Uint32,
+        0 => Float32x4, 1 => Float32x2, 2 => Float32x2, 3 => Float32x4, 4 => Uint32, 5 => Uint32,
     ];
 
     pub(crate) const PATH_ATTRIBUTES: [wgpu::VertexAttribute; 4] = {
         let [axes, position, _, _, fill, stroke] = Self::SPRITE_ATTRIBUTES;
-        let stroke = wgpu::VertexAttribute { shader_location: 3, format: fill.format, ..stroke };
-        [axes, position, wgpu::VertexAttribute { shader_location: 2, ..fill }, stroke]
+        let format = wgpu::VertexFormat::Unorm8x4;
+        let fill = wgpu::VertexAttribute { shader_location: 2, format, ..fill };
+        [axes, position, fill, wgpu::VertexAttribute { shader_location: 3, format, ..stroke }]
     };
+
+    /// The narrowest that can draw this sprite.
+    #[inline]
+    pub(crate) fn shading(&self) -> Shading {
+        match self.extra[0] {
+            kind if kind == Kind::Square as u8 => Shading::Squares,
+            kind if kind == Kind::Image as u8 && self.area == [0.0, 0.0, 1.0, 1.0] => {
+                Shading::WholeImages
+            }
+            _ => Shading::Any,
+        }
+    }
 
     /// `None` if a number does not fit an `f32`.
     #[inline]

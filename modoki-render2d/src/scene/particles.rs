@@ -9,7 +9,7 @@ use modoki_paint::__private::LocalBox;
 use modoki_particles::__private::{Cloud, Shown, Stamp, shown};
 use modoki_particles::{ParticleBlend, ParticleSpace};
 
-use super::batches::{Batches, Geometry};
+use super::batches::{Geometry, Sink};
 use super::instance::{Instance, Kind, Tile};
 use super::region::Region;
 use crate::images::{ImageId, Images};
@@ -73,7 +73,7 @@ impl Particles {
         entity: Entity,
         pose: &DAffine2,
         region: &Region,
-        batches: &mut Batches,
+        sink: &mut impl Sink,
     ) {
         let Some(emitter) = world.get(entity).and_then(|it| Shown::new(entity, it, None)) else {
             return;
@@ -82,7 +82,7 @@ impl Particles {
         for cloud in emitter.clouds(self.tick_fraction) {
             let (texture, image) = (&cloud.look().texture, self.image(&cloud.look().texture));
             if texture.is_none() || image.is_some() {
-                emit_cloud(cloud, image, &space, region, batches);
+                emit_cloud(cloud, image, &space, region, sink);
             }
         }
     }
@@ -93,7 +93,7 @@ fn emit_cloud(
     image: Option<ImageId>,
     space: &DAffine2,
     region: &Region,
-    batches: &mut Batches,
+    sink: &mut impl Sink,
 ) {
     let look = cloud.look();
     let blend = match look.blend {
@@ -108,7 +108,7 @@ fn emit_cloud(
         if region.may_show(&pose, tile.local.center.abs() + tile.local.half_size)
             && let Some(instance) = Instance::sprite(&tile, &pose, region.origin)
         {
-            batches.push(instance, Geometry::Sprites(blend, image));
+            sink.push(instance, Geometry::Sprites(blend, image));
         }
     };
 

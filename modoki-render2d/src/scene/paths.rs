@@ -11,7 +11,7 @@ use modoki_gpu::Gpu;
 use modoki_paint::__private::Ink;
 use modoki_paint::Path2D;
 
-use super::batches::{Batches, Geometry};
+use super::batches::{Geometry, Sink};
 use super::instance::Instance;
 use super::region::{Region, scale_step};
 use super::tessellation::{Outline, Triangles, reach_of};
@@ -63,16 +63,15 @@ impl<C: Component + Borrow<Path2D>> Paths<C> {
         self.meshes.len()
     }
 
-    /// Once a frame. Takes in those written since `tick`, and says whether there were any.
-    pub(super) fn refresh(&mut self, world: &World, tick: Tick) -> bool {
+    /// Once a frame. Takes in those written since `tick`, and adds them to `edited`.
+    pub(super) fn refresh(&mut self, world: &World, tick: Tick, edited: &mut Vec<Entity>) {
         self.meshes.retain(|_, cached| {
             let is_in_a_batch = Arc::strong_count(&cached.mesh) > 1;
             cached.idle_frames = if is_in_a_batch { 0 } else { cached.idle_frames + 1 };
             cached.idle_frames < IDLE_FRAMES
         });
-        let mut is_changed = false;
         for (entity, path) in world.query_filtered::<(Entity, &C), Changed<C>>().since(tick) {
-            is_changed = true;
+            edited.push(entity);
             if let Some(reach) = reach_of(path.borrow()) {
                 self.looks.insert(entity, Look { reach, mesh: (Weak::new(), 0.0) });
             } else {
@@ -83,7 +82,6 @@ impl<C: Component + Borrow<Path2D>> Paths<C> {
                 ));
             }
         }
-        is_changed
     }
 
     pub(super) fn emit(
@@ -92,7 +90,7 @@ impl<C: Component + Borrow<Path2D>> Paths<C> {
         entity: Entity,
         pose: &DAffine2,
         region: &Region,
-        batches: &mut Batches,
+        sink: &mut impl Sink,
     ) -> Option<()> {
         let look =
             self.looks.get(entity).filter(|it| region.may_show(pose, DVec2::splat(it.reach)))?;
@@ -106,7 +104,7 @@ impl<C: Component + Borrow<Path2D>> Paths<C> {
             None => self.mesh(Outline::new(path, scale), world, entity),
         };
         self.looks.get_mut(entity)?.mesh = (Arc::downgrade(&mesh), scale);
-        (mesh.index_count > 0).then(|| batches.push(instance, Geometry::Path(mesh)))
+        (mesh.index_count > 0).then(|| sink.push(instance, Geometry::Path(mesh)))
     }
 
     fn mesh(&mut self, outline: Outline, world: &World, entity: Entity) -> Arc<Mesh> {

@@ -6,7 +6,7 @@ use modoki_ecs::{Changed, Entity, EntityMap, Tick, World};
 use modoki_paint::__private::{Ink, LoadedImage, LocalBox, Tiling};
 use modoki_paint::{BlendMode, Renderable2D, Sprite};
 
-use super::batches::{Batches, Geometry};
+use super::batches::{Geometry, Sink};
 use super::instance::{Instance, Kind, Tile};
 use super::region::Region;
 use crate::images::{ImageId, Images};
@@ -15,7 +15,7 @@ use crate::pixels::{corners, rgba};
 
 struct Look {
     tile: Tile,
-    /// Boxed, since most sprites have none and all are walked in each frame.
+    /// Boxed, since most sprites have none and all may be walked in a frame.
     tiling: Option<Box<Tiling>>,
     image: Option<ImageId>,
     blend: Blend,
@@ -27,16 +27,17 @@ pub(super) struct Sprites {
 }
 
 impl Sprites {
-    /// Takes in those written since a tick, or else all. Says whether there were any.
+    /// Takes in those written since a tick, or else all, and adds them to `edited`.
     pub(super) fn refresh(
         &mut self,
         world: &World,
         since: Option<Tick>,
         images: &mut Images,
-    ) -> bool {
-        let (assets, mut is_changed) = (world.resource::<Assets>(), false);
+        edited: &mut Vec<Entity>,
+    ) {
+        let assets = world.resource::<Assets>();
         let take_in = |(entity, renderable): (Entity, &Renderable2D)| {
-            is_changed = true;
+            edited.push(entity);
             match Look::of(renderable, assets, images) {
                 Some(look) => self.looks.insert(entity, look),
                 None => self.looks.remove(entity),
@@ -50,7 +51,6 @@ impl Sprites {
             }
             None => world.query::<(Entity, &Renderable2D)>().into_iter().for_each(take_in),
         }
-        is_changed
     }
 
     #[inline]
@@ -59,7 +59,7 @@ impl Sprites {
         entity: Entity,
         pose: &DAffine2,
         region: &Region,
-        batches: &mut Batches,
+        sink: &mut impl Sink,
     ) {
         let Some(Look { tile, tiling, image, blend }) = self.looks.get(entity) else { return };
         if !region.may_show(pose, tile.local.center.abs() + tile.local.half_size.abs()) {
@@ -67,7 +67,7 @@ impl Sprites {
         }
         let mut push = |tile: &Tile| {
             if let Some(instance) = Instance::sprite(tile, pose, region.origin) {
-                batches.push(instance, Geometry::Sprites(*blend, *image));
+                sink.push(instance, Geometry::Sprites(*blend, *image));
             }
         };
         let Some(tiling) = tiling else { return push(tile) };

@@ -7,7 +7,7 @@ use modoki_ecs::{Entity, World};
 use modoki_paint::__private::{Fonts, LocalBox, TextLayouts, TextPass};
 use modoki_paint::Text2D;
 
-use super::batches::{Batches, Geometry};
+use super::batches::{Geometry, Sink};
 use super::instance::{Instance, Kind, Tile};
 use super::region::{Region, scale_step};
 use crate::atlas::{Atlas, Full, GLYPH_REACH};
@@ -23,7 +23,7 @@ pub(super) fn emit(
     pose: &DAffine2,
     region: &Region,
     atlas: &mut Atlas,
-    batches: &mut Batches,
+    sink: &mut impl Sink,
 ) -> Result<(), Full> {
     let layout = world.resource::<TextLayouts>().and_then(|layouts| layouts.get(entity));
     let (Some(text), Some(layout), Some(fonts)) =
@@ -64,7 +64,7 @@ pub(super) fn emit(
                 adds: false,
             };
             if let Some(instance) = Instance::sprite(&tile, pose, region.origin) {
-                batches.push(instance, Geometry::Sprites(Blend::Over, None));
+                sink.push(instance, Geometry::Sprites(Blend::Over, None));
             }
         }
     }

@@ -61,6 +61,8 @@ fn glyph_coverage(texel: vec2f) -> f32 {
     return textureSampleLevel(atlas, atlas_sampler, texel / vec2f(textureDimensions(atlas)), 0.0).r;
 }
 
+const WHOLE = vec4f(0.0, 0.0, 1.0, 1.0);
+
 // The colour at `unit`, from 0 to 1, of the `area` of the image that is drawn `size` pixels large.
 // It never reads outside that area, so neighbours in an atlas do not bleed. Mipmaps mix neighbours,
 // and so serve whole images only.
@@ -70,7 +72,7 @@ fn image_color(area: vec4f, unit: vec2f, size: vec2f) -> vec4f {
     // The nudge settles pixels that fall exactly between two texels.
     let uv = mix(area.xy, area.zw, unit) + 0.001 / texels;
     let shrink = texels / size;
-    let is_whole = all(area == vec4f(0.0, 0.0, 1.0, 1.0));
+    let is_whole = all(area == WHOLE);
     let level = select(0.0, 0.5 * log2(max(shrink.x * shrink.y, 1.0)), is_whole);
     let low = area.xy + inset;
     let high = area.zw - inset;

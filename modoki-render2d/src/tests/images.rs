@@ -5,6 +5,8 @@ use modoki_paint::{BlendMode, Camera2D, ImageMode, Rect, SpriteImage};
 
 use super::overlay::EVERYWHERE;
 use super::*;
+use crate::pipelines::Shading;
+use crate::plan::Source;
 
 const NEAREST: &str = r#"{ "texture": { "filter": "nearest" } }"#;
 /// For a texture of 16 by 8, as if that were a half-size copy of the sheet.
@@ -66,6 +68,33 @@ impl Stage {
 
     fn image(&mut self, path: &str, half_width: f64, half_height: f64) -> Renderable2D {
         shape(Sprite::Image(self.load(path)), WHITE, half_width, half_height)
+    }
+}
+
+#[test]
+fn the_narrow_shaders_of_large_batches_give_the_same_pixels() {
+    for narrow in [Shading::Squares, Shading::WholeImages] {
+        let mut stage = Stage::new(160, 100);
+        stage.write_png("flag.png", (16, 8), "{}", flag);
+        let look = if narrow == Shading::Squares {
+            square(RED, 1.0)
+        } else {
+            stage.image("flag.png", 1.0, 1.0)
+        };
+        for at in 0..1000_u32 {
+            let half_size = [0.3, 1.0, 2.5][at as usize % 3];
+            let look = look.clone().with_half_size([half_size; 2]).with_opacity(0.8);
+            let sprite = stage.add(look, f64::from(at % 40) * 4.1, f64::from(at / 40) * 4.1);
+            stage.world().get_mut::<Transform>(sprite).unwrap().rotation.z = f64::from(at % 2);
+        }
+        let shaded = |stage: &Stage, wanted| matches!(stage.renderer.plan.draws[0].source, Source::Scene(_, it) if it == wanted);
+        let quick = stage.frame();
+        assert!(shaded(&stage, narrow) && red_area(&quick) > 2000.0);
+        stage.add(shape(Sprite::Circle, RED, 1.0, 1.0), -5.0, 0.0);
+        let general = stage.frame();
+        assert!(shaded(&stage, Shading::Any));
+        let [quick, general] = [&quick, &general].map(|it| it.pixels().as_flattened());
+        assert!(quick.iter().zip(general).all(|(a, b)| a.abs_diff(*b) <= 1));
     }
 }
 

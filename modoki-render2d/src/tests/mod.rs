@@ -1,4 +1,5 @@
 mod camera;
+mod changes;
 mod images;
 mod overlay;
 #[cfg(feature = "particles")]

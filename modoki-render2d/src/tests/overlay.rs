@@ -175,6 +175,32 @@ fn a_still_list_is_one_draw_and_no_upload() {
 }
 
 #[test]
+fn an_amended_item_looks_as_it_would_in_a_new_list() {
+    let mut stage = Stage::with_list(60, 20);
+    let at = |x| panel(Rect::new(x, 2.0, 16.0, 16.0), 3.0, RED);
+    stage.fill(at(0.0));
+    stage.fill(at(-99.0));
+    stage.paint(Content::BeginGroup, EVERYWHERE, 0.5);
+    stage.fill(at(20.0));
+    stage.fill(at(24.0));
+    stage.paint(Content::EndGroup, EVERYWHERE, 1.0);
+    let mut last = stage.frame();
+    let corner = |radius| RoundedRect::new(Rect::new(0.0, 0.0, 20.0, 20.0), radius);
+    let cut_twice =
+        EVERYWHERE.within(corner(10.0)).within(RoundedRect::new(at(3.0).shape.rect, 2.0));
+    // A move, out of view, into view, within a group, and under other clips.
+    let amendments = [(0, 3.0), (0, -99.0), (1, 44.0), (4, 34.0)].map(|it| (it, EVERYWHERE));
+    for ((index, x), clip) in amendments.into_iter().chain([((1, 3.0), cut_twice)]) {
+        let item = DisplayItem { content: Content::Panel(at(x)), clip, opacity: 1.0 };
+        let mut list = stage.world().resource_mut::<DisplayList>().unwrap();
+        assert!(list.amend(index..index + 1, |list| list.push(item)));
+        let followed = stage.frame();
+        assert!(followed != last && followed == stage.draw_afresh(), "item {index} at {x}");
+        last = followed;
+    }
+}
+
+#[test]
 fn the_atlas_evicts_old_glyphs_and_grows_only_for_those_in_use() {
     let show = |stage: &mut Stage, sizes: std::ops::Range<u8>| {
         stage.restart();

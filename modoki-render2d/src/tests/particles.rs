@@ -110,6 +110,27 @@ fn they_glide_between_ticks_and_cost_nothing_while_paused() {
 }
 
 #[test]
+fn a_steady_emitter_is_drawn_without_visiting_the_sprites() {
+    let mut stage = Stage::for_particles(60, 60);
+    let spray = ParticleEffect::default()
+        .with_space(ParticleSpace::TwoD)
+        .with_emission(Emission::rate(300.0))
+        .with_start_lifetime(0.1..0.3)
+        .with_start_speed(50.0)
+        .with_start_size(6.0);
+    stage.add(square(BLUE, 9.0), 20.0, 30.0);
+    stage.add(ParticleEmitter::new(spray), 30.0, 30.0);
+    stage.add(square(RED, 4.0), 36.0, 30.0);
+    stage.after(30);
+    let mut followed = stage.frame();
+    for _ in 0..20 {
+        followed = stage.frame();
+        assert_eq!(stage.renderer.scene.visited, 1);
+    }
+    assert!(followed == stage.draw_afresh());
+}
+
+#[test]
 fn golden_dots_sheets_arrows_and_trails() {
     let mut stage = Stage::for_particles(320, 140);
     let up = |angle| ParticleShape::cone(angle, 4.0).with_axis(Vec3::NEG_Y);

@@ -152,6 +152,17 @@ fn many_shapes_take_one_draw_and_only_what_changed_is_uploaded() {
 }
 
 #[test]
+fn a_small_shape_drawn_as_one_triangle_keeps_its_area() {
+    for (half_size, turn) in [(0.5, 0.0), (1.0, 0.0), (1.5, 0.0), (1.25, 0.7)] {
+        let mut stage = Stage::new(12, 12);
+        let speck = stage.add(square(RED, half_size), 6.3, 5.6);
+        pose(&mut stage, speck, turn, DVec2::ONE);
+        let share = red_area(&stage.frame()) / (4.0 * half_size * half_size);
+        assert!((share - 1.0).abs() < 0.04, "{share} of a square of half size {half_size}");
+    }
+}
+
+#[test]
 fn a_scene_swap_replaces_the_shapes() {
     let mut stage = Stage::new(8, 4);
     stage.add(square(RED, 2.0), 2.0, 2.0);

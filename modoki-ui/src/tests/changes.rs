@@ -57,6 +57,27 @@ fn only_a_label_whose_text_or_font_changes_is_shaped_again() {
 }
 
 #[test]
+fn moving_or_recoloring_a_node_amends_only_its_own_items() {
+    let mut ui = Screen::new();
+    let plates = ["a", "b", "c", "d", "e"].map(|name| {
+        let plate = ui.pin(None, element().with_background(Color::WHITE), UiAnchor::default());
+        (plate, ui.add(plate, label(name)))
+    });
+    let mut version = ui.list().version();
+    let mut amended = |ui: &mut Screen| {
+        let list = ui.list();
+        list.amended_since(std::mem::replace(&mut version, list.version())).map(Vec::from_iter)
+    };
+    ui.world().get_mut::<UiAnchor>(plates[1].0).unwrap().left = 30.0.into();
+    assert_eq!(amended(&mut ui), Some(vec![2, 3]));
+    ui.edit(plates[2].0).background_color = Color::BLACK;
+    ui.edit(plates[4].1).text = "q".into();
+    assert_eq!(amended(&mut ui), Some(vec![4, 9]));
+    ui.edit(plates[0].0).z_index = 1;
+    assert_eq!(amended(&mut ui), None);
+}
+
+#[test]
 fn hidden_inactive_and_despawned_nodes_leave_the_layout() {
     let (mut ui, [play, options, quit]) = menu();
     ui.assert_rect(quit, [0.0, 38.0, 800.0, 19.0]);

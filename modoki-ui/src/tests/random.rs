@@ -1,5 +1,6 @@
 use glam::DVec2;
 use modoki_ecs::Color;
+use modoki_paint::__private::DisplayItem;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -53,6 +54,7 @@ enum Edit {
     Write(Index, UiElement),
     Pin(Index, UiAnchor),
     Unpin(Index),
+    Restyle(Index, u8),
     Reparent(Index, Option<Index>),
     Despawn(Index),
     Resize(f64),
@@ -75,6 +77,7 @@ fn edits(numbers: &'static [f64]) -> impl Strategy<Value = Vec<Edit>> {
         3 => (node(), any_element(numbers)).prop_map(|(at, it)| Edit::Write(at, it)),
         2 => (node(), anchor).prop_map(|(at, it)| Edit::Pin(at, it)),
         1 => node().prop_map(Edit::Unpin),
+        6 => (node(), 0..8_u8).prop_map(|(at, how)| Edit::Restyle(at, how)),
         1 => (node(), parent()).prop_map(|(at, parent)| Edit::Reparent(at, parent)),
         1 => node().prop_map(Edit::Despawn),
         1 => select(numbers).prop_map(|width| Edit::Resize(width * 10.0)),
@@ -82,10 +85,31 @@ fn edits(numbers: &'static [f64]) -> impl Strategy<Value = Vec<Edit>> {
     prop::collection::vec(edit, 1..30)
 }
 
-/// The rect of every node that `edits` leave, with a tick after each edit or only after the last.
-fn rects_after(edits: &[Edit], tick_between: bool) -> Vec<Option<Rect>> {
+/// A small edit, which may leave the rest of the UI alone.
+fn restyle(world: &mut World, node: Entity, how: u8) -> Option<()> {
+    if how < 2 {
+        world.get_mut::<UiAnchor>(node)?.left.value += 3.0;
+        return Some(());
+    }
+    let mut element = world.get_mut::<UiElement>(node)?;
+    match how {
+        2 => element.background_color.r ^= 0xff,
+        3 => element.border_radius += 5.0,
+        4 => element.text = element.text.replace('G', "N"),
+        5 => element.opacity = (element.opacity + 0.75) % 1.25,
+        6 => element.overflow = Overflow::Scroll,
+        _ => element.padding_left.value += 2.0,
+    }
+    Some(())
+}
+
+/// The rect of every node that `edits` leave and what is painted, with a tick after each edit or
+/// only after the last.
+fn outcome_of(edits: &[Edit], tick_between: bool) -> (Vec<Option<Rect>>, Vec<DisplayItem>) {
     let mut ui = Screen::new();
     let mut nodes = vec![ui.add(None, element())];
+    let plate = ui.pin(None, label("Go").with_background(Color::WHITE), UiAnchor::default());
+    nodes.extend([plate, ui.add(plate, label("Go"))]);
     for edit in edits.iter().cloned() {
         let pick = |index: Index| *index.get(&nodes);
         let world = ui.world();
@@ -99,6 +123,7 @@ fn rects_after(edits: &[Edit], tick_between: bool) -> Vec<Option<Rect>> {
             Edit::Write(node, element) => _ = world.insert(pick(node), element),
             Edit::Pin(node, anchor) => _ = world.insert(pick(node), anchor),
             Edit::Unpin(node) => _ = world.remove::<UiAnchor>(pick(node)),
+            Edit::Restyle(node, how) => _ = restyle(world, pick(node), how),
             Edit::Reparent(node, parent) => _ = world.set_parent(pick(node), parent.map(pick)),
             Edit::Despawn(node) => _ = world.despawn(pick(node)),
             Edit::Resize(width) => _ = world.insert_resource(Viewport::new(width, 600.0)),
@@ -109,7 +134,7 @@ fn rects_after(edits: &[Edit], tick_between: bool) -> Vec<Option<Rect>> {
     }
     let rects = nodes.iter().map(|&node| ui.try_rect(node)).collect();
     assert_eq!(ui.world().warnings().to_vec(), [""; 0], "the system failed");
-    rects
+    (rects, ui.list().items().to_vec())
 }
 
 proptest! {
@@ -121,13 +146,13 @@ proptest! {
     })]
 
     #[test]
-    fn following_edits_gives_the_same_layout_as_starting_afresh(edits in edits(PLAIN)) {
-        prop_assert_eq!(rects_after(&edits, true), rects_after(&edits, false));
+    fn following_edits_gives_the_same_layout_and_picture_as_starting_afresh(edits in edits(PLAIN)) {
+        prop_assert_eq!(outcome_of(&edits, true), outcome_of(&edits, false));
     }
 
     #[test]
     fn odd_numbers_give_finite_rects(edits in edits(ODD)) {
-        for rect in rects_after(&edits, true).into_iter().flatten() {
+        for rect in outcome_of(&edits, true).0.into_iter().flatten() {
             prop_assert!(rect.max().is_finite() && rect.size().min_element() >= 0.0, "{rect:?}");
         }
     }
