@@ -7,6 +7,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine2, DMat2};
 use modoki_ecs::World;
+use modoki_gpu::Gpu;
 use modoki_paint::__private::{DebugLine, Surface, debug_lines};
 use modoki_paint::Rect;
 
@@ -19,6 +20,9 @@ use crate::scene::{Batch, Geometry, Instance, Scene};
 
 /// A smaller batch gains less from a narrow shader than it costs to compile one.
 const FEWEST_FOR_NARROW_SHADING: usize = 1000;
+/// A software rasterizer sorts all triangles of a pass into tiles before it fills any. Those of
+/// this many instances stay in the processor's cache, which saves it about a third of its time.
+const LONGEST_SOFTWARE_PASS: u32 = 4096;
 
 /// `View` in `common.wgsl`: how one canvas reaches the screen.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -94,11 +98,17 @@ pub(crate) struct Plan {
     pub draws: Vec<Draw>,
     pub views: Mirrored<View>,
     pub lines: Mirrored<Instance>,
+    /// The most instances of the scene that one pass draws, and how many more the last one takes.
+    longest_pass: u32,
+    room_in_pass: u32,
 }
 
 impl Plan {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let is_software = gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu;
         Self {
+            longest_pass: if is_software { LONGEST_SOFTWARE_PASS } else { u32::MAX },
+            room_in_pass: 0,
             passes: Vec::new(),
             draws: Vec::new(),
             views: Mirrored::new("2D views", wgpu::BufferUsages::UNIFORM),
@@ -157,6 +167,19 @@ impl Plan {
     fn begin_pass(&mut self, open_groups: usize, clears: bool) {
         let (group, first_draw) = (open_groups.checked_sub(1), self.draws.len());
         self.passes.push(Pass { group, clears, first_draw });
+        // A group's multiplying draws are repeated, and must not be cut.
+        self.room_in_pass = if group.is_none() { self.longest_pass } else { u32::MAX };
+    }
+
+    /// Takes as many of `instances` as a pass has room for, and begins one if the last is full.
+    fn take_for_pass(&mut self, instances: &mut Range<u32>) -> Range<u32> {
+        if self.room_in_pass == 0 {
+            self.begin_pass(0, false);
+        }
+        let count = self.room_in_pass.min(instances.end - instances.start);
+        self.room_in_pass -= count;
+        instances.start += count;
+        instances.start - count..instances.start
     }
 
     fn add_surface(
@@ -183,12 +206,14 @@ impl Plan {
                     Shading::Any
                 }
             };
-            self.draws.extend(batches.iter().map(|batch| Draw {
-                source: Source::Scene(batch.geometry.clone(), shading(batch)),
-                instances: batch.instances.clone(),
-                view_offset,
-                scissor,
-            }));
+            for batch in batches {
+                let mut rest = batch.instances.clone();
+                while !rest.is_empty() {
+                    let source = Source::Scene(batch.geometry.clone(), shading(batch));
+                    let instances = self.take_for_pass(&mut rest);
+                    self.draws.push(Draw { source, instances, view_offset, scissor });
+                }
+            }
         }
         let first = self.lines.len() as u32;
         let shown = lines.iter().filter_map(|line| crate::debug_lines::instance(line, surface));

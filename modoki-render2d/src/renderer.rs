@@ -46,7 +46,7 @@ impl Renderer2D {
             images: Images::new(maker.clone()),
             scene: Scene::new(gpu),
             overlay: Overlay::new(),
-            plan: Plan::new(),
+            plan: Plan::new(gpu),
             group_textures: Vec::new(),
             view_group: None,
             view: None,

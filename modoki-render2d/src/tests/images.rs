@@ -221,7 +221,7 @@ fn a_hundred_thousand_moving_sprites_of_one_atlas_take_one_draw_call() {
         }
         let image = stage.frame();
         assert_pixels(&image, &[(2, 0, even), (399, 249, odd)]);
-        assert_eq!((red_area(&image), stage.compositor.stats().draw_calls), (50_000.0, 1));
+        assert_eq!((red_area(&image), stage.renderer.scene.batches.list.len()), (50_000.0, 1));
     }
     assert_eq!(stage.stats_of_next_frame().bytes_uploaded, 0);
 }

@@ -152,6 +152,18 @@ fn many_shapes_take_one_draw_and_only_what_changed_is_uploaded() {
 }
 
 #[test]
+fn a_run_too_long_for_one_software_pass_is_drawn_whole_and_in_order() {
+    let mut stage = Stage::new(100, 50);
+    for at in 0..10_000_u32 {
+        let color = if at < 5000 { GREEN } else { RED };
+        stage.add(square(color, 0.5), f64::from(at % 100) + 0.5, f64::from(at / 100 % 50) + 0.5);
+    }
+    assert!(stage.frame().pixels().iter().all(|&pixel| pixel == [255, 0, 0, 255]));
+    let is_software = GPU.adapter().get_info().device_type == wgpu::DeviceType::Cpu;
+    assert_eq!(stage.compositor.stats().draw_calls, if is_software { 3 } else { 1 });
+}
+
+#[test]
 fn a_small_shape_drawn_as_one_triangle_keeps_its_area() {
     for (half_size, turn) in [(0.5, 0.0), (1.0, 0.0), (1.5, 0.0), (1.25, 0.7)] {
         let mut stage = Stage::new(12, 12);
