@@ -3,6 +3,8 @@
 //! To add a subject, write a module with a `workloads` function and list it in [`main`].
 
 mod ecs;
+#[cfg(feature = "frames")]
+mod frames;
 mod harness;
 #[cfg(feature = "editor")]
 mod panels;
@@ -30,6 +32,8 @@ type Subject = fn(Duration) -> Result<(), String>;
 const SUBJECTS: &[(&str, Subject)] = &[
     (scene::NAME, scene::run),
     (physics::NAME, physics::run),
+    #[cfg(feature = "frames")]
+    (frames::NAME, frames::run),
     #[cfg(feature = "editor")]
     (panels::NAME, panels::run),
 ];
