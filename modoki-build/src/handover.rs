@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode, Stdio};
 use std::time::Duration;
-use std::{env, fs, io, thread};
+use std::{env, io, thread};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use modoki::__private::{EmbeddedProject, Interrupt};
@@ -47,7 +47,7 @@ pub fn with_no_code_flag(subcommand: Command) -> Command {
 pub(crate) fn run(subcommand: &str, matches: &ArgMatches) -> Result<Option<ExitCode>, Error> {
     let naming = naming_in(subcommand).filter(|_| !matches.get_flag(NO_CODE));
     let root = naming.and_then(|it| root_of(matches.get_one::<PathBuf>(it.argument)?, it));
-    let Some(root) = root.filter(|it| is_meant_for_us(it)) else { return Ok(None) };
+    let Some(root) = root else { return Ok(None) };
     let Some(game) = game_in(&root)? else { return Ok(None) };
     let program = build(&game)?;
     // Without 3D, a game has no `import`, and no postprocessors for it either.
@@ -67,12 +67,6 @@ fn root_of(path: &Path, naming: Naming) -> Option<PathBuf> {
     let real = path.canonicalize().ok()?;
     let above = real.ancestors().skip(1).filter(|_| naming.takes_parts);
     [path].into_iter().chain(above).find_map(|it| folder_of(it).transpose())?.ok()
-}
-
-/// Any folder with `assets/` counts as a project, but its crate may be some other program.
-fn is_meant_for_us(root: &Path) -> bool {
-    root.join(EmbeddedProject::CONFIG).is_file()
-        || fs::read_to_string(root.join("Cargo.toml")).is_ok_and(|it| it.contains("modoki"))
 }
 
 fn game_in(root: &Path) -> Result<Option<Compilation>, Error> {

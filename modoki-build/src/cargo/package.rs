@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use modoki::__private::EmbeddedProject;
 use serde::Deserialize;
 
 use super::{CARGO, Compilation, Features};
@@ -56,10 +57,11 @@ impl Target {
 }
 
 impl Package {
-    /// The one whose `Cargo.toml` is in the folder `root`. `None` for a project with no code.
+    /// The one whose `Cargo.toml` is in the folder `root`. `None` for a project with no code,
+    /// and where there is neither a config nor a word of Modoki in the manifest.
     pub fn of(root: &Path) -> Result<Option<Self>, Error> {
         let manifest = root.join("Cargo.toml");
-        if !manifest.is_file() {
+        if !manifest.is_file() || is_a_stranger(root, &manifest) {
             return Ok(None);
         }
         let mut command = CARGO.command();
@@ -142,4 +144,10 @@ impl Package {
         let required = Features { named: binary.required_features.clone(), no_default: false };
         Compilation::new(&self.root, &binary.name).with_features(&required)
     }
+}
+
+/// Any folder with `assets/` counts as a project, but its crate may be some other program.
+fn is_a_stranger(root: &Path, manifest: &Path) -> bool {
+    !root.join(EmbeddedProject::CONFIG).is_file()
+        && std::fs::read_to_string(manifest).is_ok_and(|text| !text.contains("modoki"))
 }

@@ -6,6 +6,7 @@ const MANIFEST: &str = r#"
 [package]
 name = "forager"
 edition = "2024"
+description = "Stands in for a game on modoki"
 
 [features]
 editor = []

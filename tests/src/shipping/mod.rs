@@ -26,6 +26,7 @@ echo "{\"executable\":\"$PROGRAM\"}"
 const WASM: &[u8] = b"\0asm\x01\0\0\0\x05\x03\x01\0\x01\x07\x0a\x01\x06memory\x02\0";
 
 const MANIFEST: &str = "[package]\nname = \"forager\"\nedition = \"2024\"\n\
+    description = \"Stands in for a game on modoki\"\n\
     [features]\nloud = []\neditor = []\ntools = [\"editor\"]\n[workspace]\n";
 
 /// The stand-in of a file that stores no GUID.
@@ -152,6 +153,14 @@ fn cargo_itself_builds_the_program_and_its_errors_leave_the_last_build_whole() {
     assert_eq!((play(), rig.read("game/dist/desktop/assets.pack")), ("played\n".into(), before));
     assert_contains(&build("--features quiet", 1), "quiet");
     assert_contains(&build("--features tools", 1), "would ship with the editor in it");
+}
+
+#[test]
+fn a_crate_that_only_happens_to_be_beside_the_assets_is_not_shipped() {
+    let rig = Rig::new().with_code();
+    rig.0.write("game/Cargo.toml", "[package]\nname = \"stranger\"\n[workspace]");
+    finish(&mut rig.build("web"), 0);
+    assert_contains(&rig.read("tools/cargo.log"), "--bin game ");
 }
 
 #[test]
