@@ -115,6 +115,29 @@ fn cargo_resolves_it_inside_another_workspace_to_the_engines_own_versions() {
 }
 
 #[test]
+fn a_game_and_its_editor_give_the_same_features_to_all_but_a_few_crates() {
+    // Neither wgpu nor rapier uses any of these.
+    let may_differ =
+        ["game", "modoki", "modoki-render2d", "modoki-render3d", "arboard", "kurbo", "polycool"];
+    for template in ["2d", "3d"] {
+        let folder = make(&format!("--template {template}"));
+        let [game, editor] = ["", "--features editor"].map(|features| {
+            let arguments = format!(
+                "tree --offline --target x86_64-unknown-linux-gnu --edges normal,build \
+                 --prefix none --format {{p}}:{{f}} {features}"
+            );
+            let tree = cargo(&folder, "game", &arguments).replace(" (*)", "");
+            tree.lines().map(str::to_owned).collect::<BTreeSet<_>>()
+        });
+        let (expected, others): (Vec<_>, Vec<_>) = game
+            .difference(&editor)
+            .partition(|line| may_differ.contains(&line.split(' ').next().unwrap()));
+        assert!(!expected.is_empty());
+        assert!(others.is_empty(), "give these the editor's features in modoki-unify: {others:#?}");
+    }
+}
+
+#[test]
 fn an_odd_name_is_the_title_and_gives_a_valid_crate() {
     let (folder, name) = (Folder::with(&[]), "3 \"Zoë\" {{package}}");
     let mut new = folder.modoki("new --engine https://engine.test/modoki#12ab");
@@ -127,7 +150,7 @@ fn an_odd_name_is_the_title_and_gives_a_valid_crate() {
     assert_eq!(package["default_run"], "my-3-zoe-package");
     assert_eq!(package["targets"][0]["name"], "my_3_zoe_package");
     assert_contains(&read(&folder, &format!("{name}/src/main.rs")), "(my_3_zoe_package::game())");
-    for at in [0, 1] {
+    for at in 0..3 {
         let source = &package["dependencies"][at]["source"];
         assert_eq!(source, "git+https://engine.test/modoki?rev=12ab");
     }

@@ -37,7 +37,7 @@ pub(crate) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
         .write()?;
 
     let (name, folder) = (template.name(), for_a_shell(folder));
-    let wait = if template.has_code() { "; the first time, each compiles the engine" } else { "" };
+    let wait = if template.has_code() { "; the first build takes some minutes" } else { "" };
     _ = writeln!(
         io::stderr(),
         "Made a {name} project. Play it or edit it{wait}:\n  modoki run {folder}\n  modoki edit {folder}"

@@ -15,8 +15,8 @@ use crate::engine::Engine;
 use crate::error::Error;
 
 /// Those that a game is likely to grow into.
-const OPTIONAL_FEATURES: [&str; 9] =
-    ["anim", "particles", "zones", "webp", "mp3", "flac", "3d", "physics2d", "physics3d"];
+const OPTIONAL_FEATURES: [&str; 8] =
+    ["anim", "particles", "zones", "mp3", "flac", "3d", "physics2d", "physics3d"];
 
 /// A project that is yet to be written.
 #[derive(Clone, Debug)]
@@ -64,6 +64,7 @@ impl NewProject {
             values.extend([
                 ("engine", engine.dependency("modoki", features)),
                 ("editor_source", engine.source_of("modoki-editor")),
+                ("unify_source", engine.source_of("modoki-unify")),
                 ("other_features", others.collect::<Vec<_>>().join(", ")),
             ]);
             lock = engine.lock_file();
