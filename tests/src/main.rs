@@ -16,6 +16,7 @@ mod harness;
 mod mistakes;
 mod models;
 mod new_projects;
+mod pages;
 mod particles;
 mod physics;
 mod projects;

@@ -22,6 +22,7 @@ pages! {
     Ui: "docs/ui.md",
     UiBindings: "docs/ui-bindings.md",
     TwoD: "docs/rendering-2d.md",
+    ThreeD: "docs/rendering-3d.md",
     Materials: "docs/materials.md",
     Animation: "docs/animation.md",
     Timelines: "docs/timelines.md",

@@ -1,6 +1,8 @@
 //! The program of a new project: the code of the template that `TEMPLATE` names, on the engine that
 //! the tests have built already.
 
+#[path = "pages/sway.rs"]
+mod sway;
 #[rustfmt::skip]
 #[path = "../../modoki-build/templates/3d/src/lib.rs"]
 #[expect(unreachable_pub, reason = "it is a library's root")]
@@ -11,6 +13,9 @@ mod three_d;
 mod two_d;
 
 fn main() -> std::process::ExitCode {
-    let is_flat = std::env::var("TEMPLATE").is_ok_and(|it| it == "2d");
-    modoki::run(if is_flat { two_d::game() } else { three_d::game() })
+    modoki::run(match std::env::var("TEMPLATE").as_deref() {
+        Ok("2d") => two_d::game(),
+        Ok("tutorial") => two_d::game().setup(|app| _ = app.add_plugin(sway::plugin)),
+        _ => three_d::game(),
+    })
 }
