@@ -239,3 +239,22 @@ fn a_new_material_and_a_new_effect_load_without_a_warning() {
     desk.editor.update();
     assert!(desk.editor.console.lines().is_empty(), "{:?}", desk.editor.console);
 }
+
+#[test]
+fn moving_or_renaming_an_asset_rewrites_none_of_its_users() {
+    let (mut desk, sheet) = with_sheet();
+    desk.set("Well", "Renderable2D", json!({ "sprite": sheet }));
+    desk.act("save-all");
+    let scene = |desk: &Desk| {
+        (desk.read(MAIN), fs::metadata(desk.path(MAIN)).unwrap().modified().unwrap(), desk.tree())
+    };
+    let before = scene(&desk);
+    for (from, to) in [(CART, "assets/moved/wagon.prefab.json"), (SHEET, "assets/art/toad.png")] {
+        assert_eq!(desk.post("move-file", json!({ "from": from, "to": to }))["unsaved"], false);
+    }
+    desk.act("save-all");
+    let mut desk = desk.restarted();
+    assert_eq!(scene(&desk), before);
+    let users = desk.get("asset-users", json!({ "path": "assets/art/toad.png" }));
+    assert!(users.to_string().contains(MAIN), "{users}");
+}

@@ -44,6 +44,8 @@ fn accessors_may_be_sparse_or_have_no_buffer_view() {
     assert_eq!(mesh(&file).positions(), [Vec3::ZERO, Vec3::X, replaced]);
     file.json["accessors"][0].as_object_mut().unwrap().remove("bufferView");
     assert_eq!(mesh(&file).positions(), [Vec3::ZERO, Vec3::ZERO, replaced]);
+    file.json["accessors"][0].as_object_mut().unwrap().remove("sparse");
+    assert_eq!(mesh(&file).positions(), [Vec3::ZERO; 3]);
 }
 
 #[test]

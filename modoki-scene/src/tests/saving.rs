@@ -249,3 +249,21 @@ fn a_numeric_id_is_kept_unless_a_parent_id_uses_it() {
         (&Json::Null, &json!(8))
     );
 }
+
+#[test]
+fn a_negative_zero_or_uneven_scale_comes_back_exactly_as_authored() {
+    let project = carts();
+    for [sx, sy, sz] in
+        [[-1.0, 1.0, 1.0], [-2.0, -3.0, 0.5], [0.0; 3], [1e-300, 0.1 + 0.2, 1.0 + f64::EPSILON]]
+    {
+        let fields = json!({ "sx": sx, "sy": sy, "sz": sz, "ry": 7 });
+        let mut scene = scene(json!([entry("Plain", 1, 0), instance(2, CART, json!({}))]));
+        let edits = ["Plain", "Flag"].map(|it| Edit::set(it, "Transform", record(fields.clone())));
+        scene.edit(&edits, project.context()).unwrap();
+        let world = project.spawn(&project.reloaded(&scene));
+        let authored = Transform::IDENTITY.with_rotation([0.0, 7.0, 0.0]).with_scale([sx, sy, sz]);
+        for guid in [id(1), member(2, "5.6")] {
+            assert_eq!(get::<Transform>(&world, guid), authored);
+        }
+    }
+}
