@@ -58,9 +58,13 @@ impl FieldMerger<'_> {
             return Entry { place, ..ours.clone() };
         }
 
-        let parent = sides.map(|entry| entry.parent.as_ref()).pick().unwrap_or_else(|| {
-            let [our, their] =
-                [ours, theirs].map(|entry| Some(spell_parent(entry.parent.as_ref())));
+        // A `parentId` that is invalid stays among the fields, and must go with its side's parent.
+        let parents = sides.map(|entry| (entry.parent.as_ref(), entry.attribute("parentId")));
+        let (parent, invalid_parent) = parents.pick().unwrap_or_else(|| {
+            let spell = |(parent, invalid): (_, Option<&Value>)| {
+                Some(invalid.cloned().unwrap_or_else(|| spell_parent(parent)))
+            };
+            let [our, their] = [parents.ours, parents.theirs].map(spell);
             self.conflict(
                 ConflictKind::BothChanged,
                 site,
@@ -68,7 +72,7 @@ impl FieldMerger<'_> {
                 our,
                 their,
             );
-            ours.parent.as_ref()
+            parents.ours
         });
         let instance =
             ours.instance.as_deref().zip(theirs.instance.as_deref()).map(|(ours, theirs)| {
@@ -80,7 +84,11 @@ impl FieldMerger<'_> {
             });
         let traits = self.traits(sides.map(|entry| &entry.traits), site, instance.is_some());
         let keys = self.record(sides.map(|entry| &entry.keys), site);
-        Entry { parent: parent.cloned(), traits, instance, keys, place, ..*ours }
+        let mut merged = Entry { parent: parent.cloned(), traits, instance, keys, place, ..*ours };
+        if invalid_parent.is_none() && merged.attribute("parentId").is_some() {
+            merged.forget_attribute("parentId");
+        }
+        merged
     }
 
     fn instance(&mut self, sides: Sides<&Instance>, site: Site<'_>) -> Instance {

@@ -201,3 +201,23 @@ fn two_rows_that_were_given_one_id_are_both_kept() {
         world.find_by_name("Clapper")
     );
 }
+
+#[test]
+fn a_parent_that_is_invalid_on_one_side_and_changed_on_the_other_conflicts_and_keeps_ours() {
+    let project = carts();
+    let with_parent = |parent: Json| {
+        let mut flame = row(2, "Flame", 0, json!({}));
+        flame["traits"]["EntityAttributes"]["parentId"] = parent;
+        let file =
+            prefab(7, json!([row(1, "Lamp", 0, json!({})), flame, row(3, "Glow", 1, json!({}))]));
+        Prefab::parse("p.prefab.json", file.to_string().as_bytes()).unwrap()
+    };
+    let text = |prefab: &Prefab| String::from_utf8(prefab.to_bytes(project.context()).unwrap());
+    let [base, invalid, moved] = [json!(0), json!(-1.5), json!(1)].map(with_parent);
+    for (ours, theirs) in [(&invalid, &moved), (&moved, &invalid)] {
+        let (merged, conflicts) =
+            told(Prefab::merge(&base, ours, theirs, project.context()).unwrap());
+        assert_says(&conflicts, &["-1.5"]);
+        assert_eq!(text(&merged), text(ours));
+    }
+}
