@@ -16,7 +16,7 @@ fn a_crane_turns_and_lets_go_of_its_load() -> Result<(), Box<dyn std::error::Err
     assert!(is_near(world.world_position(load)?, [10.0, 6.0, -2.0]));
 
     propagate(&mut world);
-    let cached = world.resource::<WorldPoses>().and_then(|poses| poses.get(load).copied());
+    let cached = world.resource::<WorldPoses>().and_then(|poses| poses.get(load));
     assert!(is_near(cached.ok_or("no pose")?.translation, [10.0, 6.0, -2.0]));
 
     world.set_world_position(load, DVec3::new(10.0, 0.0, -2.0))?;
