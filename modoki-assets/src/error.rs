@@ -43,7 +43,7 @@ impl FileError {
         Self::new(path, FileErrorKind::Content(message.into()))
     }
 
-    /// The file.
+    /// The file that could not be read or written.
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -1,11 +1,8 @@
 //! Says what to do about a resource that is not there.
 
-use std::any::type_name;
-
 use modoki_ecs::__private::short_type_name;
 use modoki_ecs::{System, SystemError, World};
 
-use crate::Action;
 use crate::failure::catch;
 use crate::stores::Stores;
 
@@ -24,8 +21,6 @@ pub fn explain_missing(world: &World, resource: &'static str) -> String {
     let name = short_type_name(resource);
     let remedy = if Stores::of(world).iter().any(|store| store.state_type == resource) {
         &format!("it is in a store, so ask for `Store<{name}>`")
-    } else if resource == type_name::<Action>() {
-        "only a handler has it, so add the function with `add_action`"
     } else if resource.starts_with("modoki_") && name.starts_with("Store<") {
         "add it with `add_store`"
     } else if resource.starts_with("modoki_") && name.starts_with("Service<") {

@@ -13,7 +13,7 @@ impl Priority {
     pub const TIME: Self = Self(0);
     /// Devices are sampled.
     pub const INPUT: Self = Self(50);
-    /// Game logic.
+    /// A game's own logic: after input, and before animation and physics.
     pub const GAME: Self = Self(100);
     /// Animation writes its fields.
     pub const ANIMATION: Self = Self(150);

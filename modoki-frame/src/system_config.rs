@@ -95,7 +95,7 @@ impl<M, F: IntoSystem<M>> IntoSystemConfig<(M,)> for F {
     note = "give the system's function, or the name that `named` gave it"
 )]
 pub trait SystemName<Marker> {
-    /// The name.
+    /// The name that the system was added under.
     fn system_name(self) -> Cow<'static, str>;
 }
 

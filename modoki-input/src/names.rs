@@ -51,7 +51,7 @@ macro_rules! controls {
         }
 
         impl $Type {
-            /// Every one.
+            /// Every one, in the order of the variants.
             pub const ALL: &[Self] = &[$(Self::$Variant),*];
 
             /// Its name in files.

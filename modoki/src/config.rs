@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use modoki_assets::__private::Content;
-use modoki_assets::{FileError, read_json};
+use modoki_assets::FileError;
 use modoki_ecs::__private::nearest;
 use modoki_ecs::{FieldValue, Guid, Value, ValueError};
 use modoki_input::Bindings;
@@ -86,8 +86,9 @@ impl Config {
         self.content.included.first().map(String::as_str)
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
-        Self::of(path, read_json(path)?)
+        Self::of(path, modoki_assets::read_json(path)?)
     }
 
     pub(crate) fn of(path: &Path, json: Value) -> Result<Self, FileError> {

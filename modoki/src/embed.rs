@@ -43,7 +43,7 @@ impl EmbeddedProject {
 
     /// The project at `path`, which may be a scene file in it, or else the game's own.
     pub fn open(game: Option<&Game>, path: Option<&Path>) -> Result<Self, Error> {
-        Ok(Self { project: Launch::project(game, path)?, game: game.cloned() })
+        Ok(Self { project: Project::locate(game, path)?, game: game.cloned() })
     }
 
     /// The same project with its config read again.
@@ -134,7 +134,7 @@ impl EmbeddedProject {
             _ = supply_scene(app.world_mut(), scene);
             #[cfg(feature = "audio")]
             if is_heard {
-                crate::sound::open_device(app.world_mut());
+                crate::host::sound::open_device(app.world_mut());
             }
             prepare(app);
         });

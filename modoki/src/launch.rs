@@ -1,7 +1,5 @@
 //! From a game and a project to an app with its first scene.
 
-use std::path::Path;
-
 use modoki_assets::{Assets, EntryKind};
 use modoki_frame::{App, CurrentScene, Jobs, Rng, Viewport};
 use modoki_gpu::PixelSize;
@@ -33,6 +31,7 @@ pub(crate) enum Mode<'a> {
         is_recorded: bool,
     },
     /// With nothing that could differ between two runs.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page always has a canvas"))]
     Headless(MemoryPrefs),
     Replayed(&'a Replay),
 }
@@ -43,20 +42,11 @@ pub(crate) struct Launched {
     pub(crate) start: RunStart,
     pub(crate) ui_layer: Option<SharedUiLayer>,
     /// What the window opens with, in place of the size in its settings.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page sizes its canvas"))]
     pub(crate) size: Option<PixelSize>,
 }
 
 impl Launch<'_> {
-    /// The project at `path`, or else the game's own.
-    pub(crate) fn project(game: Option<&Game>, path: Option<&Path>) -> Result<Project, Error> {
-        // The folder that the code names is the developer's, and need not be on this machine.
-        if let Some(shipped) = path.is_none().then(Project::shipped).flatten() {
-            return shipped;
-        }
-        let path = path.or(game.and_then(|game| game.project.as_deref()));
-        path.map_or_else(Project::discover, Project::open)
-    }
-
     /// `prepare` sees the app before the game does.
     pub(crate) fn set_up(&self, prepare: impl FnOnce(&mut App)) -> Result<Launched, Error> {
         let game = self.game.cloned().unwrap_or_else(|| Game::new(self.project.id()));

@@ -59,8 +59,6 @@
 //! | `http` | a source for assets at network URLs |
 //! | `unstable-wgpu` | the wgpu objects that a layer draws with; outside the stability promise |
 #![forbid(unsafe_code)]
-// A browser has no use for what reads a project from disk. The desktop's build checks all of it.
-#![cfg_attr(target_family = "wasm", allow(dead_code))]
 
 pub mod capacitor;
 #[cfg(all(feature = "anim", feature = "2d", feature = "physics2d"))]

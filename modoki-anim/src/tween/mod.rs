@@ -130,7 +130,7 @@ impl Tween {
         self
     }
 
-    /// Waits first.
+    /// Waits this long before it begins.
     pub fn delay(self, seconds: f64) -> Self {
         Self::wait(seconds).then(self)
     }

@@ -29,7 +29,7 @@ use crate::{
 /// A function that takes `&mut App` is one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a plugin",
-    note = "a plugin is a `fn(&mut App)`, or a type that implements `Plugin`; a system goes to `add_system`"
+    note = "a plugin is a `fn(&mut App)`, or a type that implements `Plugin`"
 )]
 pub trait Plugin {
     /// Adds the part to `app`.
@@ -93,7 +93,7 @@ impl App {
         app
     }
 
-    /// The world.
+    /// The world that its systems run on.
     pub fn world(&self) -> &World {
         &self.simulation.runner.world
     }

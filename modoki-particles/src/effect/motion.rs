@@ -53,7 +53,7 @@ impl Default for Force {
 }
 
 impl Force {
-    /// A wind.
+    /// The same acceleration everywhere, as of a wind.
     pub fn directional(acceleration: Vec3) -> Self {
         Self { kind: ForceKind::Directional, vector: acceleration, strength: 1.0 }
     }

@@ -12,7 +12,6 @@ use modoki_scene::__private::parse_scene;
 use modoki_scene::{Context, Prefabs, Scene, ScenePlugin};
 use modoki_tasks::Pool;
 
-use crate::launch::Launch;
 use crate::project::{CONFIG, Project};
 use crate::{EnginePlugin, Error, Game};
 
@@ -53,7 +52,7 @@ impl Documents {
     /// Those at the command's PATH, or else those of the game's own project.
     pub(super) fn named(game: Option<&Game>, matches: &ArgMatches) -> Result<Self, Error> {
         let path = matches.get_one::<PathBuf>("path").map(PathBuf::as_path);
-        let (project, part) = match (Launch::project(game, path), path) {
+        let (project, part) = match (Project::locate(game, path), path) {
             (Err(error @ Error::NotAProject(_)), Some(folder)) => {
                 (Project::around(folder)?.ok_or(error)?, path)
             }

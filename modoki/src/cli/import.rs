@@ -12,7 +12,7 @@ use modoki_tasks::Pool;
 use super::documents::{counted, say, set_up};
 use super::tell;
 use crate::host::Interrupt;
-use crate::launch::Launch;
+use crate::project::Project;
 use crate::{Error, Game};
 
 pub(super) fn command(needs_project: bool) -> Command {
@@ -35,7 +35,7 @@ pub(super) fn command(needs_project: bool) -> Command {
 pub(super) fn run(game: Option<&Game>, matches: &ArgMatches) -> Result<ExitCode, Error> {
     let path = |name| matches.get_one::<PathBuf>(name).map(PathBuf::as_path);
     let (file, project) =
-        (path("file").unwrap_or(Path::new("")), Launch::project(game, path("project"))?);
+        (path("file").unwrap_or(Path::new("")), Project::locate(game, path("project"))?);
     let assets = project.assets_folder().ok_or_else(|| Error::NotAProject(".".into()))?;
     let mut import = ModelImport::new(set_up(&project, game)?.world(), file, &assets);
     if let Some(destination) = matches.get_one::<String>("to") {

@@ -10,7 +10,6 @@ use modoki_assets::{FileError, FileErrorKind};
 use modoki_tasks::Panicked;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::launch::Launch;
 use crate::project::Project;
 use crate::testing::Scenario;
 use crate::{Error, Game};
@@ -36,7 +35,7 @@ pub(super) fn run(game: Option<&Game>, matches: &ArgMatches) -> Result<ExitCode,
     let path = matches.get_one::<PathBuf>("path");
     let project = match path.map(|path| Project::around(path)).transpose()?.flatten() {
         Some(project) => project,
-        None if game.is_some() => Launch::project(game, None)?,
+        None if game.is_some() => Project::locate(game, None)?,
         None => return Err(Error::NotAProject(path.cloned().unwrap_or_default())),
     };
     let place = path.or(project.folder.as_ref()).map_or(Path::new("."), PathBuf::as_path);

@@ -8,6 +8,8 @@ mod screen;
 #[cfg(target_family = "wasm")]
 pub(crate) mod web;
 
+#[cfg(all(feature = "audio", not(target_family = "wasm")))]
+pub(crate) use self::desktop::sound;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use self::desktop::{Ending, RecordingFile, run};
 #[cfg(not(target_family = "wasm"))]

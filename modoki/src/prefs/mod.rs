@@ -78,7 +78,7 @@ impl Prefs {
         self.values.keys().map(String::as_str)
     }
 
-    /// Forgets everything.
+    /// Forgets every key and its value.
     pub fn clear(&mut self) {
         self.values.clear();
     }

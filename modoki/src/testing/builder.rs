@@ -66,7 +66,7 @@ impl<'a> HarnessBuilder<'a> {
 
     /// Sets the game up and enters the scene. No tick has run yet.
     pub fn start(self) -> TestResult<Harness> {
-        let project = Launch::project(self.game, None)?;
+        let project = Project::locate(self.game, None)?;
         self.start_in(&project)
     }
 

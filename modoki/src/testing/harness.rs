@@ -193,7 +193,7 @@ impl Harness {
 
 /// Looking. An entity is given by its GUID, or by a name that only it has.
 impl Harness {
-    /// The app.
+    /// The app that the game is set up in.
     pub fn app(&self) -> &App {
         &self.launched.app
     }
@@ -203,7 +203,7 @@ impl Harness {
         &mut self.launched.app
     }
 
-    /// The world.
+    /// The world as the last tick left it.
     pub fn world(&self) -> &World {
         self.app().world()
     }
@@ -213,7 +213,7 @@ impl Harness {
         self.world().resource().map_or(0, |time: &Time| time.tick)
     }
 
-    /// The entity.
+    /// The entity with this name or GUID. It fails if there is none, or several.
     pub fn entity(&self, entity: &str) -> TestResult<Entity> {
         match self.all_called(entity)[..] {
             [one] => Ok(one),

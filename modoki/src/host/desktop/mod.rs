@@ -2,6 +2,8 @@
 
 mod headless;
 mod interrupt;
+#[cfg(feature = "audio")]
+pub(crate) mod sound;
 mod stats;
 mod tape;
 mod window;
@@ -18,6 +20,7 @@ pub use self::window::event_loop;
 pub use self::winit_input::WinitInput;
 use crate::cli::RunOptions;
 use crate::launch::{Launch, Launched, Mode};
+use crate::project::Project;
 use crate::{Error, Game, MemoryPrefs};
 
 /// What a run leaves.
@@ -30,7 +33,7 @@ pub(crate) struct Ending {
 }
 
 pub(crate) fn run(game: Option<&Game>, options: &RunOptions) -> Result<Ending, Error> {
-    let project = Launch::project(game, options.path.as_deref())?;
+    let project = Project::locate(game, options.path.as_deref())?;
     let replay = options.replay.as_deref().map(tape::ReplayFile::open).transpose()?;
     let (mode, seed) = match &replay {
         Some(file) => (Mode::Replayed(&file.replay), 1),

@@ -81,7 +81,7 @@ impl Host<'_> {
         let window = events.create_window(window_style::attributes(&settings, self.launched.size));
         self.attach(window.map_err(|error| Error::Window(error.to_string()))?.into(), settings)?;
         #[cfg(feature = "audio")]
-        crate::sound::open_device(self.launched.app.world_mut());
+        super::sound::open_device(self.launched.app.world_mut());
         self.launched.app.start();
         Ok(())
     }

@@ -1,34 +1,27 @@
-//! Finds a project on disk, and the scene that it starts with.
+//! Finds a project on disk.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modoki_assets::{
-    Assets, EntryKind, FileError, FileErrorKind, FolderSource, Manifest, PackSource,
-};
-use modoki_ecs::World;
-use modoki_scene::{Scene, supply_scene};
+use modoki_assets::{FileError, FileErrorKind, FolderSource, Manifest, PackSource};
 
-use crate::Error;
+use super::{CONFIG, PACK, Project};
 use crate::config::Config;
+use crate::{Error, Game};
 
-pub(crate) const CONFIG: &str = "project.config.json";
-/// What a shipped game has in place of its assets folder.
-pub(crate) const PACK: &str = "assets.pack";
 const ASSET_FOLDERS: [&str; 2] = ["assets", "runtime/assets"];
 
-/// The default is no project at all, as for a game that is only code.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Project {
-    pub(crate) config: Config,
-    pub(crate) folder: Option<PathBuf>,
-    pub(crate) assets: Option<PathBuf>,
-    pub(crate) pack: Option<Arc<PackSource>>,
-    /// Set if it was opened by way of one scene file.
-    pub(crate) scene_file: Option<PathBuf>,
-}
-
 impl Project {
+    /// The project at `path`, or else the game's own.
+    pub(crate) fn locate(game: Option<&Game>, path: Option<&Path>) -> Result<Self, Error> {
+        // The folder that the code names is the developer's, and need not be on this machine.
+        if let Some(shipped) = path.is_none().then(Self::shipped).flatten() {
+            return shipped;
+        }
+        let path = path.or(game.and_then(|game| game.project.as_deref()));
+        path.map_or_else(Self::discover, Self::open)
+    }
+
     /// `path` is a project's folder, its config, or a scene file.
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         let unreadable = |error| FileError::new(path, FileErrorKind::Read(error));
@@ -72,14 +65,6 @@ impl Project {
         }
     }
 
-    /// A shipped project, from the bytes of its config and its pack.
-    #[cfg(target_family = "wasm")]
-    pub(crate) fn downloaded(config: &[u8], pack: Vec<u8>) -> Result<Self, Error> {
-        let config = Config::of(Path::new(CONFIG), modoki_assets::parse_json(CONFIG, config)?)?;
-        let pack = Some(Arc::new(PackSource::from_bytes(PACK, pack)?));
-        Ok(Self { config, pack, ..Self::default() })
-    }
-
     fn in_folder(folder: &Path) -> Result<Self, Error> {
         if !is_project(folder) {
             return Err(Error::NotAProject(folder.to_owned()));
@@ -101,11 +86,6 @@ impl Project {
         real.ancestors().find(|above| is_project(above)).map(Self::in_folder).transpose()
     }
 
-    /// Its assets folder.
-    pub(crate) fn source(&self) -> Option<FolderSource> {
-        self.assets.as_ref().map(FolderSource::new)
-    }
-
     /// Where its assets are, or would be.
     #[cfg(feature = "3d")]
     pub(crate) fn assets_folder(&self) -> Option<PathBuf> {
@@ -117,40 +97,6 @@ impl Project {
         let source = self.source()?;
         let manifest = Manifest::scan(&source);
         Some((source, manifest))
-    }
-
-    /// What the prefs of a project with no code are kept under.
-    pub(crate) fn id(&self) -> String {
-        let folder = self.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
-        let name = folder.and_then(|it| Some(it.file_name()?.to_string_lossy().into_owned()));
-        self.config.id.clone().or(name).unwrap_or_else(|| "untitled".to_owned())
-    }
-
-    /// The name of the first that there is of: the scene that the player `asked` for, the file that
-    /// was opened, the one that the game's code `prefers`, and the config's.
-    pub(crate) fn start_scene(
-        &self,
-        world: &mut World,
-        asked: Option<&str>,
-        prefers: Option<&str>,
-    ) -> Result<Option<String>, Error> {
-        let Some(file) = self.scene_file.as_deref().filter(|_| asked.is_none()) else {
-            return Ok(asked.or(prefers).or(self.config.start_scene()).map(str::to_owned));
-        };
-        let listed = self.path_in_assets(file).zip(world.resource::<Assets>());
-        let entry = listed.as_ref().and_then(|(path, assets)| assets.manifest().at(path));
-        let guid = match entry.filter(|entry| entry.kind() == EntryKind::Scene) {
-            Some(entry) => entry.guid(),
-            None => supply_scene(world, Scene::read(file)?)?,
-        };
-        Ok(Some(guid.to_string()))
-    }
-
-    pub(crate) fn path_in_assets(&self, file: &Path) -> Option<String> {
-        let folder = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
-        let inside = folder.strip_prefix(self.assets.as_ref()?.canonicalize().ok()?).ok()?;
-        let steps = inside.iter().chain(file.file_name()).map(|step| step.to_str());
-        Some(steps.collect::<Option<Vec<_>>>()?.join("/"))
     }
 }
 
