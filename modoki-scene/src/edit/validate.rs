@@ -74,7 +74,7 @@ fn attribute(key: &str, value: &Value, is_new: bool) -> Result<(), EditError> {
 
 /// The other remedies speak of what a file keeps.
 fn unknown((problem, remedy): (String, String)) -> EditError {
-    Invalid.because(if remedy.ends_with('?') { format!("{problem}; {remedy}") } else { problem })
+    Invalid.because(if remedy.contains('?') { format!("{problem}; {remedy}") } else { problem })
 }
 
 fn is_finite(value: &Value) -> bool {
