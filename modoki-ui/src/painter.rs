@@ -76,12 +76,14 @@ pub(crate) fn paint(tree: &mut Tree, marks: &Marks, list: &mut DisplayList) {
 pub(crate) fn paint_patches(tree: &mut Tree, marks: &Marks, list: &mut DisplayList) -> bool {
     let ringed = marks.ringed.and_then(|(entity, _)| tree.index_of(entity));
     let Tree { nodes, places, stacking, patches, .. } = tree;
+    // A ring and thumbs are elsewhere in the list, and a node that is not seen can have a ring.
+    if ringed.is_some_and(|ringed| patches.unpainted.iter().any(|it| it.contains(&ringed))) {
+        return false;
+    }
     let edited = patches.unpainted.iter().cloned().flatten();
     edited.filter(|&index| stacking.inherited[index].is_seen).all(|index| {
         let node = &mut nodes[index];
-        // A ring and thumbs are elsewhere in the list.
-        ringed != Some(index)
-            && node.scroll.limit == DVec2::ZERO
+        node.scroll.limit == DVec2::ZERO
             && list.amend(node.items.clone(), |list| {
                 paint_node(node, index, places, stacking, marks, list);
             })

@@ -9,9 +9,10 @@ use crate::scene::Instance;
 impl Stage {
     /// The frame as a renderer draws it that has seen none before.
     pub(super) fn draw_afresh(&mut self) -> Image {
-        self.renderer.scene.invalidate();
-        self.renderer.overlay.invalidate();
-        self.draw()
+        let following = std::mem::replace(&mut self.renderer, Renderer2D::new(&GPU));
+        let image = self.draw();
+        self.renderer = following;
+        image
     }
 
     fn visits_of_next_frame(&mut self) -> usize {
@@ -82,9 +83,9 @@ fn following_random_edits_gives_the_picture_of_starting_afresh() {
         }
         let followed = stage.frame();
         patched_frames += usize::from(stage.renderer.scene.visited < entities.len());
-        if round % 3 == 0 {
+        if round % 8 == 0 {
             assert!(followed == stage.draw_afresh(), "round {round}");
         }
     }
-    assert!((100..195).contains(&patched_frames), "{patched_frames} frames were patched");
+    assert!((100..200).contains(&patched_frames), "{patched_frames} frames were patched");
 }

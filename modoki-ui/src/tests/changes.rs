@@ -78,6 +78,21 @@ fn moving_or_recoloring_a_node_amends_only_its_own_items() {
 }
 
 #[test]
+fn the_focus_ring_follows_a_node_that_is_not_seen() {
+    let mut ui = Screen::new();
+    (0..8).for_each(|_| _ = ui.add(None, label("a")));
+    let hotspot = ui.pin(None, label("b").with_opacity(0.0), UiAnchor::default());
+    ui.with(hotspot, UiFocusable::default());
+    let ring = |ui: &mut Screen| match &ui.list().items().last().unwrap().content {
+        modoki_paint::__private::Content::Panel(ring) => ring.shape.rect,
+        other => panic!("{other:?} is no ring"),
+    };
+    let before = ring(&mut ui);
+    ui.world().get_mut::<UiAnchor>(hotspot).unwrap().left = 30.0.into();
+    assert_ne!(ring(&mut ui), before);
+}
+
+#[test]
 fn hidden_inactive_and_despawned_nodes_leave_the_layout() {
     let (mut ui, [play, options, quit]) = menu();
     ui.assert_rect(quit, [0.0, 38.0, 800.0, 19.0]);

@@ -1,6 +1,6 @@
 use glam::DVec2;
 use modoki_ecs::Color;
-use modoki_paint::__private::DisplayItem;
+use modoki_paint::__private::{Content, DisplayItem, PlacedGlyph};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -105,7 +105,10 @@ fn restyle(world: &mut World, node: Entity, how: u8) -> Option<()> {
 
 /// The rect of every node that `edits` leave and what is painted, with a tick after each edit or
 /// only after the last.
-fn outcome_of(edits: &[Edit], tick_between: bool) -> (Vec<Option<Rect>>, Vec<DisplayItem>) {
+fn outcome_of(
+    edits: &[Edit],
+    tick_between: bool,
+) -> (Vec<Option<Rect>>, Vec<DisplayItem>, Vec<PlacedGlyph>) {
     let mut ui = Screen::new();
     let mut nodes = vec![ui.add(None, element())];
     let plate = ui.pin(None, label("Go").with_background(Color::WHITE), UiAnchor::default());
@@ -134,7 +137,12 @@ fn outcome_of(edits: &[Edit], tick_between: bool) -> (Vec<Option<Rect>>, Vec<Dis
     }
     let rects = nodes.iter().map(|&node| ui.try_rect(node)).collect();
     assert_eq!(ui.world().warnings().to_vec(), [""; 0], "the system failed");
-    (rects, ui.list().items().to_vec())
+    let list = ui.list();
+    let glyphs = list.items().iter().flat_map(|item| match &item.content {
+        Content::Text(run) => list.glyphs(run),
+        _ => &[],
+    });
+    (rects, list.items().to_vec(), glyphs.copied().collect())
 }
 
 proptest! {
