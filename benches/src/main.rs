@@ -106,6 +106,9 @@ fn main() -> ExitCode {
     }
 
     let (parallel, serial): (Vec<_>, Vec<_>) = selected.into_iter().partition(|it| it.is_parallel);
+    if threads > 1 && parallel.is_empty() {
+        return misuse("none of these workloads uses threads; leave `--threads` out");
+    }
     let serial = if threads == 1 { serial } else { Vec::new() };
     let mut is_sound = print_table(serial.iter().chain(&parallel), threads, &options);
     if options.threads.is_none() && !parallel.is_empty() {

@@ -29,6 +29,12 @@ fn by_slices(mut bodies: Bodies) {
     }
 }
 
+fn by_parallel_slices(mut bodies: Bodies) {
+    bodies.contiguous_par_iter_mut().unwrap().for_each(|(mut positions, velocities)| {
+        positions.iter_mut().zip(velocities).for_each(|(it, velocity)| it.advance(velocity));
+    });
+}
+
 fn prepared<M>(world: &mut World, function: impl IntoSystem<(), (), M>) -> Run<World> {
     let mut system = IntoSystem::into_system(function);
     system.initialize(world);
@@ -72,6 +78,7 @@ impl Ecs for World {
             Style::ForEach => prepared(self, by_for_each),
             Style::Slices => prepared(self, by_slices),
             Style::Parallel => prepared(self, in_parallel),
+            Style::ParallelSlices => prepared(self, by_parallel_slices),
         }
     }
 

@@ -47,7 +47,7 @@ impl Ecs for World {
                     bodies.query_mut(world).for_each(|(it, velocity)| it.advance(velocity));
                 })
             }
-            Style::Slices => Box::new(|world| {
+            Style::Slices | Style::ParallelSlices => Box::new(|world| {
                 for table in world.archetypes() {
                     let columns = table.get::<&mut Position>().zip(table.get::<&Velocity>());
                     if let Some((mut positions, velocities)) = columns {

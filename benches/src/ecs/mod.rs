@@ -7,7 +7,7 @@ mod modoki;
 mod rounds;
 
 use components::{Body, Data, Shield, SparseShield};
-use rounds::{COUNT, Written};
+use rounds::{COUNT, Written, iterate};
 
 use crate::harness::Engine::{Bevy, Hecs, Modoki};
 use crate::harness::Goal::{AtMost, Faster, Within};
@@ -29,6 +29,7 @@ enum Style {
     Slices,
     /// hecs has no threads of its own.
     Parallel,
+    ParallelSlices,
 }
 
 /// What the workloads ask of a world. Each engine does it as its own documentation shows.
@@ -107,13 +108,18 @@ pub fn workloads() -> Vec<Workload> {
     );
     all.push(on_all!(Workload::new("heap per entity, batch", Bytes, &[AtMost(110.0)]), heap()));
     for (size, count) in [("100k", COUNT), ("1M", 10 * COUNT)] {
-        let style = Style::Parallel;
-        all.push(
-            timed(&format!("iterate {size}, in parallel"), &[Within(1.1, None)])
-                .parallel()
-                .with(Modoki, "Modoki", move || rounds::iterate::<ModokiWorld>(style, count, 1))
-                .with(Bevy, "Bevy", move || rounds::iterate::<BevyWorld>(style, count, 1)),
-        );
+        for (how, parallel, serial) in [
+            ("for_each", Style::Parallel, Style::ForEach),
+            ("slices", Style::ParallelSlices, Style::Slices),
+        ] {
+            all.push(
+                timed(&format!("iterate {size} in parallel, {how}"), &[Within(1.1, None)])
+                    .parallel()
+                    .with(Modoki, "parallel", move || iterate::<ModokiWorld>(parallel, count, 1))
+                    .with(Bevy, "parallel", move || iterate::<BevyWorld>(parallel, count, 1))
+                    .with(Bevy, "serial", move || iterate::<BevyWorld>(serial, count, 1)),
+            );
+        }
     }
     all
 }

@@ -26,6 +26,18 @@ fn by_slices(mut bodies: Bodies) {
     }
 }
 
+fn by_parallel_slices(mut bodies: Bodies, pool: Res<Pool>) {
+    for (positions, velocities) in bodies.slices_mut() {
+        let size = positions.len().div_ceil(4 * pool.parallelism());
+        pool.for_each(
+            positions.chunks_mut(size).zip(velocities.chunks(size)),
+            |(part, velocities)| {
+                part.iter_mut().zip(velocities).for_each(|(it, velocity)| it.advance(velocity));
+            },
+        );
+    }
+}
+
 impl Ecs for World {
     type Entity = Entity;
 
@@ -64,6 +76,7 @@ impl Ecs for World {
             Style::ForEach => System::new(self, by_for_each),
             Style::Slices => System::new(self, by_slices),
             Style::Parallel => System::new(self, in_parallel),
+            Style::ParallelSlices => System::new(self, by_parallel_slices),
         };
         let mut system = system.unwrap();
         Box::new(move |world| system.run(world).unwrap())

@@ -15,12 +15,13 @@ struct Velocity(Vec3);
 pub struct BevyScene {
     world: World,
     schedule: Schedule,
+    takes_slices: bool,
     transforms: QueryState<&'static mut Transform>,
     bodies: QueryState<(&'static mut Transform, &'static Velocity)>,
 }
 
 /// The systems of Bevy's `TransformPlugin`, in its order.
-pub fn new(optimizations: StaticTransformOptimizations) -> BevyScene {
+pub fn new(optimizations: StaticTransformOptimizations, takes_slices: bool) -> BevyScene {
     let (mut world, mut schedule) = (World::new(), Schedule::default());
     world.insert_resource(optimizations);
     // The systems are a chain, so the parallel executor would only add its overhead.
@@ -28,7 +29,7 @@ pub fn new(optimizations: StaticTransformOptimizations) -> BevyScene {
     schedule.add_systems(
         (mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms).chain(),
     );
-    BevyScene { transforms: world.query(), bodies: world.query(), world, schedule }
+    BevyScene { transforms: world.query(), bodies: world.query(), world, schedule, takes_slices }
 }
 
 impl Scene for BevyScene {
@@ -74,12 +75,25 @@ impl Scene for BevyScene {
 
     fn turn_all(&mut self, angle: f32) {
         let turn = Quat::from_rotation_z(angle);
-        self.transforms.par_iter_mut(&mut self.world).for_each(|mut it| it.rotate_local(turn));
+        let mut transforms = self.transforms.query_mut(&mut self.world);
+        if self.takes_slices {
+            let slices = transforms.contiguous_par_iter_mut().unwrap();
+            slices.for_each(|mut slice| slice.iter_mut().for_each(|it| it.rotate_local(turn)));
+        } else {
+            transforms.par_iter_mut().for_each(|mut it| it.rotate_local(turn));
+        }
     }
 
     fn fly(&mut self, step: f32) {
-        let bodies = self.bodies.par_iter_mut(&mut self.world);
-        bodies.for_each(|(mut transform, velocity)| transform.translation += velocity.0 * step);
+        let mut bodies = self.bodies.query_mut(&mut self.world);
+        let fly = |it: &mut Transform, velocity: &Velocity| it.translation += velocity.0 * step;
+        if self.takes_slices {
+            bodies.contiguous_par_iter_mut().unwrap().for_each(|(mut slice, velocities)| {
+                slice.iter_mut().zip(velocities).for_each(|(it, velocity)| fly(it, velocity));
+            });
+        } else {
+            bodies.par_iter_mut().for_each(|(mut it, velocity)| fly(&mut it, velocity));
+        }
     }
 
     fn propagate(&mut self) {

@@ -57,9 +57,18 @@ pub fn workloads() -> Vec<Workload> {
 }
 
 fn workload(name: String, forest: Forest, motion: Motion, goal: Goal) -> Workload {
-    Workload::new(name, Unit::Nanoseconds, &[goal])
+    let on_bevy = move |optimizations, takes_slices| {
+        move || rounds::play(bevy::new(optimizations, takes_slices), forest, motion)
+    };
+    let workload = Workload::new(name, Unit::Nanoseconds, &[goal])
         .parallel()
         .with(Modoki, "Modoki", move || rounds::play(modoki::new(), forest, motion))
-        .with(Bevy, "static scenes on", move || rounds::play(bevy::new(Enabled), forest, motion))
-        .with(Bevy, "static scenes off", move || rounds::play(bevy::new(Disabled), forest, motion))
+        .with(Bevy, "static scenes on", on_bevy(Enabled, false))
+        .with(Bevy, "static scenes off", on_bevy(Disabled, false));
+    match motion {
+        Motion::AllTurn | Motion::Fly => {
+            workload.with(Bevy, "static scenes off, by slices", on_bevy(Disabled, true))
+        }
+        _ => workload,
+    }
 }
