@@ -6,7 +6,7 @@ pub(crate) use threaded::Crew;
 #[cfg(not(target_family = "wasm"))]
 mod threaded {
     use std::panic::AssertUnwindSafe;
-    use std::sync::OnceLock;
+    use std::sync::{Mutex, OnceLock, TryLockError};
 
     use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
@@ -14,11 +14,13 @@ mod threaded {
         size: usize,
         /// `None` if the system would not start them. A panic in a loop leaves them sound.
         threads: AssertUnwindSafe<OnceLock<Option<ThreadPool>>>,
+        /// Held by the loop that they are helping.
+        turn: Mutex<()>,
     }
 
     impl Crew {
         pub(crate) fn of(size: usize) -> Self {
-            Self { size, threads: AssertUnwindSafe(OnceLock::new()) }
+            Self { size, threads: AssertUnwindSafe(OnceLock::new()), turn: Mutex::new(()) }
         }
 
         #[inline]
@@ -33,7 +35,10 @@ mod threaded {
                 let builder = ThreadPoolBuilder::new().num_threads(self.size);
                 builder.thread_name(|number| format!("modoki loop {number}")).build().ok()
             };
-            match (helpers > 0).then(|| self.threads.get_or_init(start)) {
+            // A scope waits for every helper to have run, so it must not queue behind another loop.
+            let turn = self.turn.try_lock();
+            let is_free = !matches!(turn, Err(TryLockError::WouldBlock));
+            match (helpers > 0 && is_free).then(|| self.threads.get_or_init(start)) {
                 Some(Some(threads)) => threads.in_place_scope(|scope| {
                     (0..helpers).for_each(|_| scope.spawn(|_| work()));
                     work();

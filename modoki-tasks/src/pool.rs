@@ -71,6 +71,8 @@ impl Pool {
     /// Calls `work` for each item, on the pool's threads and the caller's, and returns when all are
     /// done. If `work` panics, so does this.
     ///
+    /// While the threads are helping another loop, the caller does all of this one.
+    ///
     /// Items are handed out one by one, so each should be tens of microseconds of work or more. For
     /// a run to repeat, the result must not depend on which is done first.
     ///

@@ -106,3 +106,18 @@ fn a_loop_visits_each_item_once_and_passes_a_panic_on() {
         assert_eq!(visits, [1; 1000]);
     }
 }
+
+#[test]
+fn a_loop_does_not_wait_for_a_long_one_in_a_job() {
+    let pool = Pool::with_threads(1);
+    let [begun, released] = [(); 2].map(|()| std::sync::Arc::new(std::sync::Barrier::new(3)));
+    let (theirs, gates) = (pool.clone(), [begun.clone(), released.clone()]);
+    let job = pool.spawn(|_| async move {
+        theirs.for_each(0..2, |_| gates.iter().for_each(|gate| _ = gate.wait()));
+    });
+    begun.wait();
+    let mut visits = [0; 4];
+    pool.for_each(&mut visits, |visits| *visits += 1);
+    released.wait();
+    assert_eq!((visits, pool.wait(job)), ([1; 4], Ok(())));
+}

@@ -51,7 +51,7 @@ impl<'w, D: QueryData, F: QueryFilter> ParIter<'w, D, F> {
     /// Calls `visit` for each entity, in no particular order.
     pub fn for_each(self, visit: impl Fn(D::Item<'w>) + Sync) {
         let Self { runs, window, pool, min_batch } = self;
-        if pool.parallelism() == 1 || runs.rows_left().1 / min_batch < 2 {
+        if pool.parallelism() == 1 || !runs.has_rows(min_batch.saturating_mul(2)) {
             // SAFETY: the contract of `new`.
             return unsafe { QueryIter::<D, F>::new(runs, window) }.for_each(visit);
         }

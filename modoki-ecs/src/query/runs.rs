@@ -75,6 +75,19 @@ impl<'w, C, F: QueryFilter> Runs<'w, C, F> {
         (if F::PER_ROW { 0 } else { unvisited }, unvisited + sifting)
     }
 
+    /// Whether at least so many rows are to come. Nothing has been taken yet.
+    pub(crate) fn has_rows(&self, wanted: usize) -> bool
+    where
+        C: Copy,
+    {
+        let mut found = 0;
+        self.rows_left().1 >= wanted
+            && Self::new(self.storage, self.matches.as_slice(), self.since).any(|run| {
+                found += run.rows.len();
+                found >= wanted
+            })
+    }
+
     /// Sifting ends a run with each block. This joins those that meet, by looking one ahead.
     #[inline(always)]
     pub(crate) fn joined(self) -> impl Iterator<Item = Run<'w, C>>

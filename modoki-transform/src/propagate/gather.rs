@@ -96,8 +96,10 @@ impl Pass<'_> {
         let size = entities.len().div_ceil(parts);
         let starts = (0..entities.len()).step_by(size);
         let slot_at = |row: usize| slots.get(entities.get(row)?.id() as usize).copied();
-        let bounds = starts.clone().map(|row| slot_at(row).unwrap_or(NONE));
-        if !bounds.clone().is_sorted() || bounds.clone().all(|slot| slot == NONE) {
+        // The first row of each part, and enough between them that a shuffle cannot pass by luck.
+        let samples = starts.clone().flat_map(|start| (0..8).map(move |at| start + at * size / 8));
+        let mut samples = samples.map(|row| slot_at(row).unwrap_or(NONE));
+        if !samples.clone().is_sorted() || samples.all(|slot| slot == NONE) {
             return None;
         }
         let parts = starts.map(move |start| {

@@ -9,7 +9,7 @@ const NEAR: usize = if cfg!(test) { 16 } else { 4096 };
 
 impl Pass<'_> {
     /// It costs a few sweeps of all slots. So it waits for a pass that has swept many anyway, or for
-    /// most to be holes, and its cost is spread over the edits that have led to either.
+    /// a third to be holes, and its cost is spread over the edits that have led to either.
     pub(super) fn tidy_if_worth_it(&mut self, swept: usize) {
         let Memory { nodes, seating, .. } = &mut *self.memory;
         let len = nodes.len();
@@ -17,7 +17,7 @@ impl Pass<'_> {
         if is_due {
             seating.edits = 0;
         }
-        if len > NEAR && (seating.holes.len() > len / 2 || is_due && is_scattered(&nodes.parents)) {
+        if len > NEAR && (seating.holes.len() > len / 3 || is_due && is_scattered(&nodes.parents)) {
             self.tidy();
         }
     }
