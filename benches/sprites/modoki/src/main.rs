@@ -4,8 +4,9 @@
 mod workload;
 
 use modoki::frame::{Frame, FramePriority};
+use modoki::gpu::FrameStats;
 use modoki::prelude::*;
-use workload::{Stopwatch, WINDOW, dots, step};
+use workload::{SPRITES, Stopwatch, WINDOW, dots, step};
 
 /// A tick must fall into every frame. Those beyond the first move nothing.
 const TICKS_A_SECOND: u32 = 500;
@@ -43,6 +44,8 @@ fn set_up(app: &mut App) {
     app.add_frame_callback("lap", FramePriority(i32::MAX), move |world: &mut World, _: &Frame| {
         world.insert_resource(IsDue(true));
         if stopwatch.lap() {
+            let sent = world.resource::<FrameStats>().map_or(0, |stats| stats.bytes_uploaded);
+            assert!(sent >= 32 * SPRITES as u64, "the last frame did not draw every sprite anew");
             let positions = world.query::<&Transform>().into_iter();
             let positions = positions.map(|it| [it.position.x as f32, it.position.y as f32]);
             let state = world.resource::<Store<GameState>>().expect("the engine adds it");
