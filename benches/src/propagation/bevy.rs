@@ -21,9 +21,12 @@ pub struct BevyScene {
 }
 
 /// The systems of Bevy's `TransformPlugin`, in its order.
-pub fn new(optimizations: StaticTransformOptimizations, takes_slices: bool) -> BevyScene {
+pub fn new(skips_static: bool, takes_slices: bool) -> BevyScene {
     let (mut world, mut schedule) = (World::new(), Schedule::default());
-    world.insert_resource(optimizations);
+    world.insert_resource(match skips_static {
+        true => StaticTransformOptimizations::Enabled,
+        false => StaticTransformOptimizations::Disabled,
+    });
     // The systems are a chain, so the parallel executor would only add its overhead.
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.add_systems(

@@ -5,7 +5,6 @@ mod forest;
 mod modoki;
 mod rounds;
 
-use bevy_transform::systems::StaticTransformOptimizations::{Disabled, Enabled};
 use forest::{Forest, Pose};
 use rounds::Motion;
 
@@ -57,17 +56,17 @@ pub fn workloads() -> Vec<Workload> {
 }
 
 fn workload(name: String, forest: Forest, motion: Motion, goal: Goal) -> Workload {
-    let on_bevy = move |optimizations, takes_slices| {
-        move || rounds::play(bevy::new(optimizations, takes_slices), forest, motion)
+    let on_bevy = move |skips_static, takes_slices| {
+        move || rounds::play(bevy::new(skips_static, takes_slices), forest, motion)
     };
     let workload = Workload::new(name, Unit::Nanoseconds, &[goal])
         .parallel()
         .with(Modoki, "Modoki", move || rounds::play(modoki::new(), forest, motion))
-        .with(Bevy, "static scenes on", on_bevy(Enabled, false))
-        .with(Bevy, "static scenes off", on_bevy(Disabled, false));
+        .with(Bevy, "static scenes on", on_bevy(true, false))
+        .with(Bevy, "static scenes off", on_bevy(false, false));
     match motion {
         Motion::AllTurn | Motion::Fly => {
-            workload.with(Bevy, "static scenes off, by slices", on_bevy(Disabled, true))
+            workload.with(Bevy, "static scenes off, by slices", on_bevy(false, true))
         }
         _ => workload,
     }
