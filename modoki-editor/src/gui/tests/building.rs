@@ -35,7 +35,8 @@ impl Rig {
 fn the_build_menu_saves_first_shows_progress_cancels_and_reports_in_the_console() {
     let folder = yard();
     let root = folder.path().to_owned();
-    let manifest = "[package]\nname = \"yard\"\nedition = \"2024\"\n[workspace]\n";
+    // With no config, a crate counts only if its manifest names Modoki.
+    let manifest = "[package]\nname = \"yard\"\nedition = \"2024\"\n[workspace]\n# modoki\n";
     for (name, text) in [
         ("Cargo.toml", manifest),
         ("build.rs", BUILD_SCRIPT),
