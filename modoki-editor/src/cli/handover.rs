@@ -1,8 +1,8 @@
 //! Puts another editor in the place of this one: the game's own, a rebuilt one, or another project's.
 
 use std::path::{Path, PathBuf};
+use std::process;
 use std::time::SystemTime;
-use std::{io, process};
 
 use serde::{Deserialize, Serialize};
 
@@ -68,7 +68,7 @@ pub(super) fn hand_over(
     command.args(options.until_input_ends.then_some("--until-input-ends"));
     command.env(HANDOVER, serde_json::to_string(&handover).unwrap_or_default());
     #[cfg(unix)]
-    let outcome: io::Result<process::ExitStatus> =
+    let outcome: std::io::Result<process::ExitStatus> =
         Err(std::os::unix::process::CommandExt::exec(&mut command));
     #[cfg(not(unix))]
     let outcome = command.status();
