@@ -1,5 +1,5 @@
 //! The parsers of the crate `modoki`. Taking their files spares the build wgpu, winit and rapier.
-#![allow(dead_code)]
+#![allow(dead_code, reason = "only the reading in these files is fuzzed")]
 
 #[path = "../../modoki/src/config.rs"]
 pub mod config;
