@@ -43,7 +43,7 @@ pub use keyframes::{Animator, ClipEntry, Keyframe, KeyframeClip};
 pub use plugin::AnimPlugin;
 #[cfg(feature = "sprites")]
 pub use sprites::{Flipbook, FlipbookMode, Flipbooks, SpriteAnimator};
-pub use timeline::{Cue, Director, OnSequence, Timeline};
+pub use timeline::{Director, OnSequence, Timeline};
 pub use tween::{Ease, Tween, TweenFinished, TweenId, Tweenable, Tweens};
 
 /// Sixty steps of 1/60 must make a second, however they round.

@@ -71,7 +71,7 @@ pub use cache::{
 pub use error::{FileError, FileErrorKind};
 pub use file::{MAX_FILE_SIZE, read_file, write_atomically};
 pub use json::{parse_json, read_json};
-pub use manifest::{Entry, EntryKind, GuidStatus, Manifest, ReferenceError, Slice};
+pub use manifest::{Entry, EntryKind, GuidStatus, Manifest, ReferenceError, Slice, SliceBorder};
 #[cfg(feature = "http")]
 pub use source::HttpSource;
 pub use source::{AssetSource, FolderSource, MemorySource, PackSource};

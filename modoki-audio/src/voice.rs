@@ -60,7 +60,7 @@ pub(crate) struct Tone {
 }
 
 impl Tone {
-    /// A number that makes no sense warns, and takes its default.
+    /// A number that makes no sense warns, and gives way to the nearest that does.
     pub(crate) fn of(sound: &OneShot, world: &World) -> Self {
         let checked = |field: &str, value: f64, allowed: RangeInclusive<f64>, default: f64| {
             if allowed.contains(&value) {

@@ -7,7 +7,7 @@ use modoki::assets::FileError;
 #[non_exhaustive]
 pub enum Error {
     /// The project could not be opened, or a file could not be read or written.
-    Project(modoki::Error),
+    Project(modoki::__private::Error),
     /// Something must be installed first.
     MissingTool {
         /// What it is.
@@ -39,8 +39,8 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<modoki::Error> for Error {
-    fn from(error: modoki::Error) -> Self {
+impl From<modoki::__private::Error> for Error {
+    fn from(error: modoki::__private::Error) -> Self {
         Self::Project(error)
     }
 }

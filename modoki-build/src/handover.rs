@@ -61,7 +61,7 @@ pub(crate) fn run(subcommand: &str, matches: &ArgMatches) -> Result<Option<ExitC
 
 fn root_of(path: &Path, naming: Naming) -> Option<PathBuf> {
     let folder_of = |path: &Path| match EmbeddedProject::open(None, Some(path)) {
-        Err(modoki::Error::NotAProject(_)) => Ok(None),
+        Err(modoki::__private::Error::NotAProject(_)) => Ok(None),
         opened => opened.map(|project| project.folder().map(Path::to_owned)),
     };
     let real = path.canonicalize().ok()?;

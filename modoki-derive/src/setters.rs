@@ -1,6 +1,6 @@
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, Error, Field, Result, Type, Visibility};
+use syn::{Attribute, Data, DeriveInput, Error, Field, Result, Type, Visibility};
 
 pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
@@ -15,8 +15,9 @@ pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-fn setter(Field { ident, ty, vis, .. }: &Field) -> Option<TokenStream> {
-    let field = ident.as_ref().filter(|_| !matches!(vis, Visibility::Inherited))?;
+fn setter(Field { ident, ty, vis, attrs, .. }: &Field) -> Option<TokenStream> {
+    let is_settable = !matches!(vis, Visibility::Inherited) && !attrs.iter().any(says_read_only);
+    let field = ident.as_ref().filter(|_| is_settable)?;
     let method = format_ident!("with_{}", field);
     let doc = format!("Returns it with [`{0}`](field@Self::{0}) set.", format_ident!("{}", field));
     // Through `Into`, a literal would take its default type and not the field's.
@@ -32,6 +33,12 @@ fn setter(Field { ident, ty, vis, .. }: &Field) -> Option<TokenStream> {
             self
         }
     })
+}
+
+fn says_read_only(attribute: &Attribute) -> bool {
+    let is_it = |token| matches!(token, TokenTree::Ident(name) if name == "read_only");
+    let list = attribute.meta.require_list().ok().filter(|list| list.path.is_ident("field"));
+    list.is_some_and(|list| list.tokens.clone().into_iter().any(is_it))
 }
 
 fn is_primitive(ty: &Type) -> bool {

@@ -1,7 +1,6 @@
 //! Edits that wait until nothing borrows the world.
 
 use std::any::{Any, TypeId};
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
@@ -52,7 +51,7 @@ impl Commands<'_> {
     }
 
     /// See [`World::set_name`].
-    pub fn set_name(&mut self, entity: Entity, name: impl Into<Cow<'static, str>>) -> &mut Self {
+    pub fn set_name(&mut self, entity: Entity, name: impl Into<String>) -> &mut Self {
         let name = name.into();
         self.edit(move |world| world.set_name(entity, &name))
     }

@@ -3,8 +3,8 @@
 use std::fmt::{Debug, Formatter, Result};
 
 use crate::{
-    Commands, EventReader, EventWriter, Hierarchy, Query, QueryData, QueryFilter, Removed,
-    Reparented, Switched, System, SystemParam, SystemState,
+    Commands, EventReader, EventWriter, Hierarchy, ParIter, Query, QueryData, QueryFilter,
+    QueryIter, Removed, Reparented, Switched, System, SystemParam, SystemState,
 };
 
 macro_rules! by_name {
@@ -21,6 +21,8 @@ by_name! {
     [] System;
     [P: SystemParam] SystemState<P>;
     [D: QueryData, F: QueryFilter] Query<'_, D, F>;
+    [D: QueryData, F: QueryFilter] QueryIter<'_, D, F>;
+    [D: QueryData, F: QueryFilter] ParIter<'_, D, F>;
     [] Commands<'_>;
     [E] EventWriter<'_, E>;
 }

@@ -123,7 +123,9 @@ pub mod prelude {
 /// For the derives and Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::hierarchy::{child_ids, parent_id, reserve_identities, restructured_ids};
+    pub use crate::hierarchy::{
+        child_ids, compare_by, parent_id, reserve_identities, restructured_ids,
+    };
     pub use crate::prefetch::prefetch;
     pub use crate::reflect::{
         Assigned, Exact, Field, FieldHandle, Schema, assign_choice, assign_record,

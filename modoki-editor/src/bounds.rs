@@ -3,7 +3,7 @@
 use modoki::ecs::{Entity, World};
 use modoki::frame::Viewport;
 use modoki::glam::DVec3;
-use modoki::model::{View, world_bounds};
+use modoki::model::{View3D, world_bounds};
 use modoki::paint::__private::{bounds_of, own_box, to_viewport};
 use modoki::paint::Rect;
 use modoki::transform::WorldPoses;
@@ -45,7 +45,7 @@ pub(crate) fn on_screen(world: &World, entities: impl Iterator<Item = Entity>) -
 pub(crate) fn in_viewport(world: &World, entity: Entity) -> Option<Rect> {
     let projected = || {
         let (least, most) = in_space(world, [entity].into_iter())?;
-        let (viewport, view) = (world.resource::<Viewport>()?, View::of(world));
+        let (viewport, view) = (world.resource::<Viewport>()?, View3D::of(world));
         let corner = |bits: u8| {
             let point = DVec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), most, least);
             view.world_to_screen(point, viewport).map(|at| (at.extend(0.0), at.extend(0.0)))

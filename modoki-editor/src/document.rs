@@ -78,11 +78,11 @@ impl Content {
     ) -> Result<Self, FileError> {
         if is_prefab {
             let mut prefab = Prefab::parse(name, bytes)?;
-            prefab.set_id(guid);
+            prefab.set_guid(guid);
             return Self::of_prefab(prefab, context);
         }
         let mut scene = parse_scene(name, bytes, Some(guid))?;
-        scene.set_id(guid);
+        scene.set_guid(guid);
         scene.outline(context)?;
         Ok(Self { scene, prefab: None })
     }

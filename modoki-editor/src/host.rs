@@ -81,7 +81,7 @@ impl Host {
         })?;
         editor.claim.announce(&server.address)?;
         let (owed, log, interrupt, building, successor, is_dismissed) = Default::default();
-        let router = Router::new();
+        let router = Router::default();
         Ok(Self {
             editor,
             router,

@@ -79,6 +79,7 @@ pub mod panel {
 /// For Modoki's own programs. Outside the stability promise.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::api::Router;
     pub use crate::cli::{dispatch, stock_commands};
     pub use crate::command::{
         BuildOrder, Command, Done, Encoding, Keep, Op, Place, Platform, Spec,

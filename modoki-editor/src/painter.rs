@@ -84,7 +84,7 @@ impl Painter {
 
     #[cfg(feature = "gui")]
     pub(crate) fn texture(&self) -> Option<&wgpu::TextureView> {
-        self.compositor.texture()
+        modoki::gpu::__private::picture_of(&self.compositor)
     }
 
     pub(crate) fn read_back(&self) -> Result<Image, GpuError> {

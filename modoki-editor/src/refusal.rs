@@ -71,8 +71,8 @@ impl From<EditError> for Refusal {
     }
 }
 
-impl From<modoki::Error> for Refusal {
-    fn from(error: modoki::Error) -> Self {
+impl From<modoki::__private::Error> for Refusal {
+    fn from(error: modoki::__private::Error) -> Self {
         Reason::Failed.because(error)
     }
 }

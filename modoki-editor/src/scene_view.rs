@@ -2,7 +2,7 @@
 
 use modoki::ecs::Color;
 use modoki::glam::{DQuat, DVec2, DVec3, EulerRot};
-use modoki::model::{Projection, View};
+use modoki::model::{Projection, View3D};
 use modoki::paint::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -156,9 +156,9 @@ impl Orbit {
     pub const FOV: f64 = 50.0;
 
     /// What it sees.
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> View3D {
         let distance = self.distance.clamp(1e-3, 1e7);
-        let mut view = View::default();
+        let mut view = View3D::default();
         view.rotation = DQuat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0);
         view.position = DVec3::from(self.target) + view.rotation * DVec3::Z * distance;
         view.camera.fov = Self::FOV;

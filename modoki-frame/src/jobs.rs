@@ -11,8 +11,9 @@ use crate::owned::Name;
 /// Starts work off the main thread, as a resource. Results and progress enter the game at a tick
 /// boundary. They are recorded, so a replay does not run the work again.
 ///
-/// The work is an async function. On the web, headless and in tests it runs on the main thread, a
-/// slice in each tick, so it should `await` its [`Progress`] every few milliseconds.
+/// The work is an async function. On the web, in a headless run or the harness, and
+/// [with an inline pool](Self::with_pool), it runs on the main thread, a slice in each tick. So
+/// it should `await` its [`Progress`] every few milliseconds.
 ///
 /// ```
 /// use modoki_ecs::prelude::*;

@@ -47,8 +47,6 @@ impl FramePriority {
     pub const RENDER_2D: Self = Self(20);
     /// An editor draws over the 3D layer.
     pub const EDITOR_3D: Self = Self(30);
-    /// An editor draws over the 2D layer.
-    pub const EDITOR_2D: Self = Self(40);
 }
 
 macro_rules! offsets {

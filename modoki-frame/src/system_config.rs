@@ -18,6 +18,9 @@ pub struct SystemConfig {
     pub(crate) build: BuildSystem,
 }
 
+/// No other crate can name it, and so none can implement the traits here.
+pub struct Seal;
+
 /// A system function, or one that has been given a name or an order.
 ///
 /// ```
@@ -38,45 +41,46 @@ pub struct SystemConfig {
     note = "a system returns `()` or `Result<(), E>`"
 )]
 pub trait IntoSystemConfig<Marker>: Sized {
-    /// The system as it is. A function is named by its path, as in `my_game::turret::aim`.
-    fn into_config(self) -> SystemConfig;
+    #[doc(hidden)]
+    fn into_config(self, _: Seal) -> SystemConfig;
 
-    /// Names the system. Adding one with a name that is in use replaces the other.
+    /// Names the system, which otherwise goes by its function's path, as in `my_game::turret::aim`.
+    /// Adding one with a name that is in use replaces the other.
     fn named(self, name: impl Into<Cow<'static, str>>) -> SystemConfig {
-        SystemConfig { name: name.into(), is_anonymous: false, ..self.into_config() }
+        SystemConfig { name: name.into(), is_anonymous: false, ..self.into_config(Seal) }
     }
 
-    /// Runs it before `other`, if that has the same priority.
+    /// Runs it before `other`. If their priorities say the opposite, adding it is an error.
     fn before<M>(self, other: impl SystemName<M>) -> SystemConfig {
-        let mut config = self.into_config();
-        config.before.push(other.system_name());
+        let mut config = self.into_config(Seal);
+        config.before.push(other.system_name(Seal));
         config
     }
 
-    /// Runs it after `other`, if that has the same priority.
+    /// Runs it after `other`. If their priorities say the opposite, adding it is an error.
     fn after<M>(self, other: impl SystemName<M>) -> SystemConfig {
-        let mut config = self.into_config();
-        config.after.push(other.system_name());
+        let mut config = self.into_config(Seal);
+        config.after.push(other.system_name(Seal));
         config
     }
 
     /// Gives it an action, which is there for as long as the system is.
     fn action<M>(self, spec: impl Into<ActionSpec>, handler: impl IntoSystem<M>) -> SystemConfig {
-        let mut config = self.into_config();
+        let mut config = self.into_config(Seal);
         config.actions.push(ActionConfig::new(spec.into(), handler));
         config
     }
 }
 
 impl IntoSystemConfig<()> for SystemConfig {
-    fn into_config(self) -> Self {
+    fn into_config(self, _: Seal) -> Self {
         self
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<M, F: IntoSystem<M>> IntoSystemConfig<(M,)> for F {
-    fn into_config(self) -> SystemConfig {
+    fn into_config(self, _: Seal) -> SystemConfig {
         let name = type_name::<F>();
         SystemConfig {
             name: name.into(),
@@ -95,25 +99,25 @@ impl<M, F: IntoSystem<M>> IntoSystemConfig<(M,)> for F {
     note = "give the system's function, or the name that `named` gave it"
 )]
 pub trait SystemName<Marker> {
-    /// The name that the system was added under.
-    fn system_name(self) -> Cow<'static, str>;
+    #[doc(hidden)]
+    fn system_name(self, _: Seal) -> Cow<'static, str>;
 }
 
 impl SystemName<()> for &str {
-    fn system_name(self) -> Cow<'static, str> {
+    fn system_name(self, _: Seal) -> Cow<'static, str> {
         self.to_owned().into()
     }
 }
 
 impl SystemName<()> for String {
-    fn system_name(self) -> Cow<'static, str> {
+    fn system_name(self, _: Seal) -> Cow<'static, str> {
         self.into()
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<M, F: IntoSystem<M>> SystemName<(M,)> for F {
-    fn system_name(self) -> Cow<'static, str> {
+    fn system_name(self, _: Seal) -> Cow<'static, str> {
         type_name::<F>().into()
     }
 }

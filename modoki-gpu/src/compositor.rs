@@ -1,15 +1,13 @@
 use modoki_ecs::World;
 
 use crate::read_back::read_texture;
-use crate::size::extent;
-use crate::{FrameStats, Gpu, GpuError, Image, Layer, LayerFrame, PixelSize, WindowSurface};
-
-pub(crate) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+use crate::seam::{TARGET_FORMAT, extent};
+use crate::{FrameStats, Gpu, GpuError, Image, Layer, LayerFrame, PixelSize};
 
 /// Owns the picture of a frame, and lets layers draw on it, back to front.
 ///
 /// A frame is [`begin_frame`](Self::begin_frame), one [`draw`](Self::draw) for each layer, then
-/// [`present`](Self::present) or [`read_back`](Self::read_back).
+/// [`read_back`](Self::read_back), unless a window shows it.
 #[derive(Debug)]
 pub struct Compositor {
     gpu: Gpu,
@@ -79,13 +77,10 @@ impl Compositor {
     /// then as it was, and other layers can still draw. [`GpuError::DeviceLost`] is not wrapped.
     pub fn draw(&mut self, layer: &mut dyn Layer, world: &World) -> Result<(), GpuError> {
         let Some(target) = &self.target else { return Ok(()) };
-        #[cfg_attr(not(feature = "unstable-wgpu"), expect(unused_mut))]
         let mut encoder = self.gpu.encoder(layer.name());
         let mut frame = LayerFrame {
             gpu: &self.gpu,
-            #[cfg(feature = "unstable-wgpu")]
             encoder: &mut encoder,
-            #[cfg(feature = "unstable-wgpu")]
             target: &target.view,
             size: target.size,
             scale_factor: self.scale_factor,
@@ -103,15 +98,6 @@ impl Compositor {
         }
     }
 
-    /// Shows the frame in a window. Does nothing while the window is hidden or has no size.
-    ///
-    /// # Errors
-    /// [`GpuError::Surface`] if a lost surface cannot be rebuilt, or whatever [`Gpu::check`]
-    /// reports.
-    pub fn present(&mut self, surface: &mut WindowSurface) -> Result<(), GpuError> {
-        self.target.as_ref().map_or(Ok(()), |target| surface.show(&target.view))
-    }
-
     /// Waits for the frame to be drawn, and copies it from the GPU.
     ///
     /// # Errors
@@ -121,9 +107,7 @@ impl Compositor {
         read_texture(&self.gpu, target.view.texture())
     }
 
-    /// The picture, in [`TARGET_FORMAT`](crate::TARGET_FORMAT). Outside the stability promise.
-    #[cfg(feature = "unstable-wgpu")]
-    pub fn texture(&self) -> Option<&wgpu::TextureView> {
+    pub(crate) fn picture(&self) -> Option<&wgpu::TextureView> {
         self.target.as_ref().map(|target| &target.view)
     }
 
@@ -135,7 +119,7 @@ impl Compositor {
 
 impl Target {
     fn new(gpu: &Gpu, size: PixelSize) -> Self {
-        Self { view: color_texture(gpu, size, FORMAT), size }
+        Self { view: color_texture(gpu, size, TARGET_FORMAT), size }
     }
 }
 

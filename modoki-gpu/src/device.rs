@@ -127,25 +127,6 @@ impl Gpu {
     }
 }
 
-/// The wgpu objects. Outside the stability promise.
-#[cfg(feature = "unstable-wgpu")]
-impl Gpu {
-    /// The adapter, for asking what a format supports.
-    pub fn adapter(&self) -> &wgpu::Adapter {
-        &self.adapter
-    }
-
-    /// The device, for creating resources.
-    pub fn device(&self) -> &wgpu::Device {
-        &self.device
-    }
-
-    /// The queue, for uploads.
-    pub fn queue(&self) -> &wgpu::Queue {
-        &self.queue
-    }
-}
-
 impl fmt::Debug for Gpu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Gpu").field(&self.adapter_name()).finish()

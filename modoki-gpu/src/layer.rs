@@ -4,10 +4,6 @@ use modoki_ecs::World;
 
 use crate::{Gpu, GpuError, PixelSize};
 
-/// The format of the picture that layers draw on. It holds sRGB-encoded values.
-#[cfg(feature = "unstable-wgpu")]
-pub const TARGET_FORMAT: wgpu::TextureFormat = crate::compositor::FORMAT;
-
 /// Something that draws a world onto the frame, over the layers before it.
 ///
 /// A layer keeps its own GPU resources between frames, and so stays with one [`Gpu`].
@@ -22,18 +18,12 @@ pub trait Layer {
     fn draw(&mut self, world: &World, frame: &mut LayerFrame<'_>) -> Result<(), GpuError>;
 }
 
-/// What a [`Layer`] draws with. The parts are fields so that they can be borrowed separately.
+/// What a [`Layer`] draws with. To draw, import `LayerFrameExt` from the module `unstable`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct LayerFrame<'a> {
     /// The device.
     pub gpu: &'a Gpu,
-    /// This layer's own encoder. Outside the stability promise.
-    #[cfg(feature = "unstable-wgpu")]
-    pub encoder: &'a mut wgpu::CommandEncoder,
-    /// The picture so far, in [`TARGET_FORMAT`]. Outside the stability promise.
-    #[cfg(feature = "unstable-wgpu")]
-    pub target: &'a wgpu::TextureView,
     /// The size of the picture. Never empty.
     pub size: PixelSize,
     /// Physical pixels to a logical pixel. Finite and above zero.
@@ -42,22 +32,8 @@ pub struct LayerFrame<'a> {
     pub tick_fraction: f64,
     /// The frame's counters, which the layer adds to.
     pub stats: &'a mut FrameStats,
-}
-
-/// Outside the stability promise.
-#[cfg(feature = "unstable-wgpu")]
-impl LayerFrame<'_> {
-    /// Uploads `bytes` into `buffer` before this layer's commands run, and counts them.
-    pub fn write_buffer(&mut self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
-        self.gpu.queue.write_buffer(buffer, offset, bytes);
-        self.stats.bytes_uploaded += bytes.len() as u64;
-    }
-
-    /// Begins a pass that draws over the picture so far. Drop it before beginning another.
-    pub fn begin_pass(&mut self, label: &str) -> wgpu::RenderPass<'static> {
-        crate::compositor::begin_pass(self.encoder, label, self.target, wgpu::LoadOp::Load)
-            .forget_lifetime()
-    }
+    pub(crate) encoder: &'a mut wgpu::CommandEncoder,
+    pub(crate) target: &'a wgpu::TextureView,
 }
 
 /// The work that layers gave the GPU in one frame.

@@ -1,7 +1,7 @@
 //! The GPU device, and the compositor that stacks a frame out of layers.
 //!
 //! A [`Compositor`] owns the picture of one frame. Each [`Layer`] draws on it in turn, and the
-//! result goes to a [`WindowSurface`] or comes back as an [`Image`].
+//! result goes to a window or comes back as an [`Image`].
 //!
 //! ```
 //! use modoki_gpu::{Compositor, Gpu};
@@ -31,7 +31,8 @@
 //!
 //! Both change with each wgpu release, so **they are outside the stability promise**.
 //!
-//! - `unstable-wgpu` exposes the crate `wgpu`, and those of its objects that a layer needs.
+//! - `unstable-wgpu` adds the module `unstable`: the crate `wgpu`, the objects that a layer needs, and
+//!   `WindowSurface`.
 //! - `unstable-testing` adds the module `testing`: golden images and a shader check.
 
 #![forbid(unsafe_code)]
@@ -43,6 +44,7 @@ mod error;
 mod image;
 mod layer;
 mod read_back;
+mod seam;
 mod size;
 mod surface;
 #[cfg(feature = "unstable-testing")]
@@ -52,13 +54,26 @@ pub use compositor::Compositor;
 pub use device::Gpu;
 pub use error::GpuError;
 pub use image::{Image, ImageError};
-#[cfg(feature = "unstable-wgpu")]
-pub use layer::TARGET_FORMAT;
 pub use layer::{FrameStats, Layer, LayerFrame};
 pub use size::PixelSize;
-#[cfg(target_family = "wasm")]
-pub use surface::BrowserApi;
-pub use surface::WindowSurface;
-/// The release that the engine draws with. Outside the stability promise.
+
+/// What a [`Layer`] of your own draws with, and a host of your own shows it on. It changes with each release of wgpu, so it is outside
+/// the stability promise.
 #[cfg(feature = "unstable-wgpu")]
-pub use wgpu;
+pub mod unstable {
+    pub use wgpu;
+
+    pub use crate::seam::{GpuExt, LayerFrameExt, TARGET_FORMAT, extent, picture_of};
+    #[cfg(target_family = "wasm")]
+    pub use crate::surface::BrowserApi;
+    pub use crate::surface::WindowSurface;
+}
+
+/// For Modoki's own crates. Cargo would pass a feature that they asked for on to every game.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::seam::{GpuExt, LayerFrameExt, TARGET_FORMAT, extent, picture_of};
+    #[cfg(target_family = "wasm")]
+    pub use crate::surface::BrowserApi;
+    pub use crate::surface::WindowSurface;
+}

@@ -1,7 +1,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::size::extent;
+use crate::seam::extent;
 use crate::{Gpu, GpuError, Image, PixelSize};
 
 /// The largest staging buffer. A big picture is read in bands, since it may not fit one buffer.
@@ -76,10 +76,11 @@ fn map(gpu: &Gpu, buffer: &wgpu::Buffer) -> Result<(), GpuError> {
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
-    use crate::compositor::{FORMAT, color_texture};
+    use crate::compositor::color_texture;
+    use crate::seam::TARGET_FORMAT;
 
     pub(crate) fn upload(gpu: &Gpu, image: &Image) -> wgpu::TextureView {
-        let view = color_texture(gpu, image.size, FORMAT);
+        let view = color_texture(gpu, image.size, TARGET_FORMAT);
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(image.size.width * 4),
             ..Default::default()

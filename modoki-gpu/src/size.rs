@@ -19,16 +19,6 @@ impl PixelSize {
     pub const fn is_empty(self) -> bool {
         self.width == 0 || self.height == 0
     }
-
-    /// The extent of a 2D texture of this size.
-    #[cfg(feature = "unstable-wgpu")]
-    pub const fn extent(self) -> wgpu::Extent3d {
-        extent(self)
-    }
-}
-
-pub(crate) const fn extent(size: PixelSize) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 }
 }
 
 impl From<(u32, u32)> for PixelSize {

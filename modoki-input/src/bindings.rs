@@ -144,7 +144,7 @@ impl Bindings {
     ///
     /// Keyboard and mouse stand in for each other. `confirm` reads `Click` or `Tap` when nothing
     /// on the mouse or the screen is bound to it, since that is how those confirm in a UI.
-    pub fn prompt(&self, name: &str, device: Device) -> &'static str {
+    pub fn prompt(&self, name: &str, device: Device) -> &str {
         let Some(controls) = self.buttons.get(name) else { return "" };
         let own = controls.iter().find(|control| control.device() == device);
         match (own, name, device) {

@@ -17,6 +17,7 @@ pub(crate) const LARGEST: f64 = 1e9;
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum InputEvent {
     /// A key went down or up.
+    #[non_exhaustive]
     Key { key: Key, down: bool },
     /// A held key repeated. It is no press.
     KeyRepeat { key: Key },
@@ -31,14 +32,18 @@ pub enum InputEvent {
     /// The cursor left the viewport.
     MouseLeave,
     /// A mouse button went down or up.
+    #[non_exhaustive]
     MouseButton { button: MouseButton, down: bool },
     /// The mouse itself moved, in its own units, right and down. It goes on under a grabbed cursor.
     MouseMotion { delta: DVec2 },
     /// The wheel turned, in notches, right and up.
+    #[non_exhaustive]
     Wheel { delta: DVec2 },
     /// A finger came down.
+    #[non_exhaustive]
     TouchStart { id: u64, position: DVec2 },
     /// A finger moved.
+    #[non_exhaustive]
     TouchMove { id: u64, position: DVec2 },
     /// A finger was lifted.
     TouchEnd { id: u64 },
@@ -62,7 +67,7 @@ pub enum InputEvent {
 
 impl InputEvent {
     /// A key goes down or up.
-    pub fn key(key: Key, down: bool) -> Self {
+    pub const fn key(key: Key, down: bool) -> Self {
         Self::Key { key, down }
     }
 
@@ -77,32 +82,32 @@ impl InputEvent {
     }
 
     /// The cursor moves to a place.
-    pub fn mouse_move(x: f64, y: f64) -> Self {
+    pub const fn mouse_move(x: f64, y: f64) -> Self {
         Self::MouseMove { position: DVec2::new(x, y) }
     }
 
     /// A mouse button goes down or up.
-    pub fn mouse_button(button: MouseButton, down: bool) -> Self {
+    pub const fn mouse_button(button: MouseButton, down: bool) -> Self {
         Self::MouseButton { button, down }
     }
 
     /// The mouse itself moves, right and down.
-    pub fn mouse_motion(x: f64, y: f64) -> Self {
+    pub const fn mouse_motion(x: f64, y: f64) -> Self {
         Self::MouseMotion { delta: DVec2::new(x, y) }
     }
 
     /// The wheel turns by notches, right and up.
-    pub fn wheel(x: f64, y: f64) -> Self {
+    pub const fn wheel(x: f64, y: f64) -> Self {
         Self::Wheel { delta: DVec2::new(x, y) }
     }
 
     /// A finger comes down at a place.
-    pub fn touch_start(id: u64, x: f64, y: f64) -> Self {
+    pub const fn touch_start(id: u64, x: f64, y: f64) -> Self {
         Self::TouchStart { id, position: DVec2::new(x, y) }
     }
 
     /// A finger moves to a place.
-    pub fn touch_move(id: u64, x: f64, y: f64) -> Self {
+    pub const fn touch_move(id: u64, x: f64, y: f64) -> Self {
         Self::TouchMove { id, position: DVec2::new(x, y) }
     }
 

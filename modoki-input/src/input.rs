@@ -64,7 +64,7 @@ impl Input {
 
     /// What to press for the button on that device, such as `Enter` or `A`: see
     /// [`Bindings::prompt`]. It is empty until a device is used.
-    pub fn prompt(&self, button: &str) -> &'static str {
+    pub fn prompt(&self, button: &str) -> &str {
         if !self.actions.bindings.has_button(button) {
             self.unknown.note(Kind::Button, button);
         }

@@ -183,6 +183,7 @@ impl Shaders {
 
 /// The shader of a custom material. Files spell it as a GUID or a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ShaderRef {
     /// A `.shader.json` file, or none.
     Asset(AssetRef<Shader>),

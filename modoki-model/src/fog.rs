@@ -1,7 +1,6 @@
 use modoki_ecs::{Active, Color, Component, Entity, FieldValue, Setters, World};
 
 use crate::repair::{Fixer, HUGE, Repair};
-use crate::view::hierarchy_order;
 
 /// Fades meshes into a colour with their depth in the view. It leaves the background alone.
 #[derive(Component, Setters, Clone, Copy, Debug, PartialEq)]
@@ -74,7 +73,9 @@ impl Fog {
     pub fn of(world: &World) -> Option<Self> {
         let all = world.query_filtered::<(Entity, &Self), Active>();
         let enabled = all.into_iter().filter(|(_, fog)| fog.enabled);
-        enabled.min_by(|a, b| hierarchy_order(world, a.0, b.0)).map(|(_, fog)| fog.repair_quietly())
+        enabled
+            .min_by(|a, b| world.hierarchy().compare(a.0, b.0))
+            .map(|(_, fog)| fog.repair_quietly())
     }
 }
 

@@ -5,7 +5,7 @@
 //! use glam::DVec3;
 //! use modoki_ecs::Color;
 //! use modoki_frame::App;
-//! use modoki_model::{Camera, Light, ModelPlugin, Renderable3DPrimitive, Shape, View};
+//! use modoki_model::{Camera, Light, ModelPlugin, Renderable3DPrimitive, Shape, View3D};
 //! use modoki_transform::Transform;
 //!
 //! let mut app = App::new();
@@ -19,7 +19,7 @@
 //! let camera = world.spawn((back, Camera::default().with_fov(45.0)));
 //! app.tick();
 //!
-//! let view = View::of(app.world());
+//! let view = View3D::of(app.world());
 //! assert_eq!(view.entity, Some(camera));
 //! assert_eq!(view.position.z, 5.0);
 //! ```
@@ -89,7 +89,7 @@ pub use skeleton::{
     SkeletalEventKind, SkinnedModel,
 };
 pub use tint::Tint;
-pub use view::{View, facing};
+pub use view::{View3D, facing};
 
 /// For Modoki's own crates. Outside the stability promise.
 #[doc(hidden)]

@@ -1,5 +1,3 @@
-use std::cmp::Ordering;
-
 use glam::{DMat3, DMat4, DQuat, DVec3};
 use modoki_ecs::{Active, Component, Entity, World};
 use modoki_transform::{Transform, WorldPoses};
@@ -9,7 +7,7 @@ use crate::Camera;
 /// The one point of view from which a world is seen.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct View {
+pub struct View3D {
     /// The camera's entity, or `None` for the default view.
     pub entity: Option<Entity>,
     /// Its [sanitized](Camera::sanitized) settings.
@@ -21,7 +19,7 @@ pub struct View {
 }
 
 /// The view of a world without a camera: from (0, 8, 14), facing the origin.
-impl Default for View {
+impl Default for View3D {
     fn default() -> Self {
         let position = DVec3::new(0.0, 8.0, 14.0);
         let rotation = DQuat::from_rotation_arc(DVec3::Z, position.normalize());
@@ -29,7 +27,7 @@ impl Default for View {
     }
 }
 
-impl View {
+impl View3D {
     /// The view of the active camera that comes last in the hierarchy, or the default view.
     ///
     /// It reads [`WorldPoses`], so it is as of the last tick.
@@ -39,7 +37,7 @@ impl View {
         let posed = cameras.into_iter().filter_map(|(entity, camera)| {
             poses.position(entity).map(|position| (entity, camera, position))
         });
-        let chosen = posed.max_by(|a, b| hierarchy_order(world, a.0, b.0));
+        let chosen = posed.max_by(|a, b| world.hierarchy().compare(a.0, b.0));
         chosen.map_or_else(Self::default, |(entity, camera, position)| Self {
             entity: Some(entity),
             camera: camera.sanitized(),
@@ -75,24 +73,10 @@ pub fn facing(world: &World, entity: Entity) -> DQuat {
     })
 }
 
-/// Depth-first order: a parent comes before its children.
-pub(crate) fn hierarchy_order(world: &World, a: Entity, b: Entity) -> Ordering {
-    let depth = |entity| world.ancestors(entity).count();
-    let (depth_a, depth_b) = (depth(a), depth(b));
-    let shared = depth_a.min(depth_b);
-    let line = |entity, depth: usize| {
-        std::iter::once(entity).chain(world.ancestors(entity)).skip(depth - shared)
-    };
-    match line(a, depth_a).zip(line(b, depth_b)).take_while(|(a, b)| a != b).last() {
-        Some((a, b)) => world.sibling_order(a).cmp(&world.sibling_order(b)),
-        None => depth_a.cmp(&depth_b),
-    }
-}
-
 /// The `C` of the active entity that comes first in the hierarchy.
 pub(crate) fn first_active<C: Component>(world: &World) -> Option<&C> {
     let active = world.query_filtered::<(Entity, &C), Active>().into_iter();
-    active.min_by(|a, b| hierarchy_order(world, a.0, b.0)).map(|(_, component)| component)
+    active.min_by(|a, b| world.hierarchy().compare(a.0, b.0)).map(|(_, component)| component)
 }
 
 #[cfg(test)]
@@ -102,9 +86,9 @@ mod tests {
 
     use super::*;
 
-    fn view_after_tick(app: &mut App) -> View {
+    fn view_after_tick(app: &mut App) -> View3D {
         app.tick();
-        View::of(app.world())
+        View3D::of(app.world())
     }
 
     #[test]
@@ -129,7 +113,7 @@ mod tests {
         app.world_mut().set_active(second, false).unwrap();
         assert_eq!(view_after_tick(&mut app).entity, Some(under_first));
         app.world_mut().set_active(first, false).unwrap();
-        assert_eq!(view_after_tick(&mut app), View::default());
+        assert_eq!(view_after_tick(&mut app), View3D::default());
     }
 
     #[test]

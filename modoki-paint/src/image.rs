@@ -1,7 +1,7 @@
 //! Sprites as assets.
 
 use glam::DVec2;
-use modoki_assets::{AssetLoader, Assets, Entry, LoadContext, LoadError, Texture};
+use modoki_assets::{AssetLoader, Assets, Entry, LoadContext, LoadError, SliceBorder, Texture};
 use modoki_ecs::{AssetKind, AssetRef};
 
 use crate::Rect;
@@ -15,7 +15,7 @@ pub struct SpriteImage {
     rect: Option<Rect>,
     /// The size of the image that `rect` and `border` were measured on, if not the texture's own.
     sheet_size: Option<DVec2>,
-    border: Option<[f64; 4]>,
+    border: Option<SliceBorder>,
     border_scale: f64,
 }
 
@@ -35,9 +35,9 @@ impl SpriteImage {
         Self { rect: Some(rect), ..self }
     }
 
-    /// Sets the nine-slice insets that a UI node or a tiled renderable uses, in pixels: left, right, top and bottom.
+    /// Cuts it into nine slices, for a UI node or a tiled renderable.
     #[must_use]
-    pub fn with_border(self, border: [f64; 4]) -> Self {
+    pub fn with_border(self, border: SliceBorder) -> Self {
         Self { border: Some(border), ..self }
     }
 
@@ -72,7 +72,7 @@ impl SpriteImage {
         (!rect.is_empty()).then(|| LoadedImage {
             area: Rect::from_corners(rect.min() / sheet, rect.max() / sheet),
             size: rect.size(),
-            border: self.border.filter(|insets| insets.iter().any(|&inset| inset > 0.0)),
+            border: self.border.filter(|it| it.left.max(it.right).max(it.top).max(it.bottom) > 0.0),
             ..whole
         })
     }
@@ -89,8 +89,8 @@ pub struct LoadedImage<'a> {
     pub area: Rect,
     /// That part in pixels. Above zero.
     pub size: DVec2,
-    /// Nine-slice insets in pixels: left, right, top and bottom.
-    pub border: Option<[f64; 4]>,
+    /// Where it is cut into nine slices.
+    pub border: Option<SliceBorder>,
     /// Logical pixels to one pixel of the border.
     pub border_scale: f64,
 }
@@ -124,5 +124,26 @@ impl AssetLoader for SpriteLoader {
 
     fn placeholder(&self) -> Option<SpriteImage> {
         Some(SpriteImage::new(AssetRef::NONE))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use modoki_assets::MemorySource;
+    use modoki_ecs::{Guid, Pool};
+
+    use super::*;
+
+    #[test]
+    fn a_sprite_made_in_code_has_its_part_and_its_border() {
+        let mut assets = Assets::new(MemorySource::new(), Pool::inline());
+        let (owner, texture) =
+            (assets.new_owner(), Texture::from_fn(8, 4, |_, _| [255; 4]).unwrap());
+        let texture = assets.insert(&owner, Guid::derive("sheet"), texture);
+        let border = SliceBorder { left: 1.0, ..SliceBorder::default() };
+        let sprite =
+            SpriteImage::new(texture).with_rect(Rect::new(4.0, 0.0, 4.0, 2.0)).with_border(border);
+        let loaded = sprite.loaded(&assets).unwrap();
+        assert_eq!((loaded.area, loaded.border), (Rect::new(0.5, 0.0, 0.5, 0.5), Some(border)));
     }
 }

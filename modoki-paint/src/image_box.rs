@@ -1,6 +1,7 @@
 //! How an image fills a box of the UI.
 
 use glam::DVec2;
+use modoki_assets::SliceBorder;
 use modoki_ecs::{AssetRef, FieldValue};
 
 use crate::clip::RoundedRect;
@@ -46,7 +47,7 @@ impl ImageBox {
     /// Visits one patch, or up to nine that share their edges exactly.
     pub fn for_each_patch(&self, image: &LoadedImage<'_>, mut visit: impl FnMut(ImagePatch)) {
         let (rect, area) = (self.shape.rect, image.area);
-        let Some([left, right, top, bottom]) = image.border else {
+        let Some(SliceBorder { left, right, top, bottom }) = image.border else {
             let ratio = rect.size() / image.size;
             let size = match self.mode {
                 ImageMode::Cover => image.size * ratio.max_element(),

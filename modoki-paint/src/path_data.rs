@@ -194,6 +194,9 @@ mod tests {
         assert_eq!(PathData::from_value(&arc).unwrap().to_value(), arc);
         let built = PathData::new().quad_to([1.0, 2.5], [3.0, 4.0]).close();
         assert_eq!(PathData::from_value(&built.to_value()), Ok(built));
+        let cubic =
+            PathData::new().move_to([1.0, 0.0]).cubic_to([1.0, 2.0], [3.0, 4.0], [5.0, 6.0]);
+        assert_eq!("M1 0 C1 2 3 4 5 6".parse(), Ok(cubic));
     }
 
     #[test]

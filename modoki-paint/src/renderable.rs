@@ -88,7 +88,7 @@ pub enum BlendMode {
 
 /// The kind of asset that holds a shader for 2D entities.
 #[derive(Debug)]
-pub enum Shader2D {}
+pub struct Shader2D(());
 
 impl AssetKind for Shader2D {
     const NAME: &str = "shader";

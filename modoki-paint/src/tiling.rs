@@ -1,6 +1,7 @@
 //! How an image repeats to fill a renderable's box.
 
 use glam::DVec2;
+use modoki_assets::SliceBorder;
 
 use crate::Rect;
 use crate::image::LoadedImage;
@@ -28,7 +29,7 @@ struct Axis {
 impl Tiling {
     /// `None` unless `scale`, the length of an image's pixel, is above 0.
     pub fn new(whole: LocalBox, image: &LoadedImage<'_>, scale: f64) -> Option<Self> {
-        let [left, right, top, bottom] = image.border.unwrap_or_default();
+        let SliceBorder { left, right, top, bottom } = image.border.unwrap_or_default();
         let axis = |axis: usize, border: DVec2| {
             let (pixels, length) = (image.size[axis], 2.0 * whole.half_size[axis].abs() / scale);
             // Borders that overlap shrink until they meet: first in the image, then in the box.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use modoki_ecs::__private::compare_by;
 use modoki_ecs::{Component, Entity, World};
 use modoki_transform::WorldPoses;
 
@@ -18,32 +19,12 @@ pub(crate) fn depth(poses: Option<&WorldPoses>, entity: Entity) -> f64 {
     poses.and_then(|poses| poses.position(entity)).map_or(0.0, |position| position.y + 0.0)
 }
 
-/// Depth first: parents before children, and siblings by their order.
-pub(crate) fn hierarchy_order(world: &World, a: Entity, b: Entity) -> Ordering {
-    compare(world, a, b, |_, _, _| Ordering::Equal)
-}
-
-/// Like [`hierarchy_order`], but obeys [`SortByY`].
+/// Depth first, but obeying [`SortByY`].
 pub(crate) fn painting_order(world: &World, a: Entity, b: Entity) -> Ordering {
-    compare(world, a, b, |parent, a, b| match world.has::<SortByY>(parent) {
-        true => depth(world.resource(), a).total_cmp(&depth(world.resource(), b)),
-        false => Ordering::Equal,
+    compare_by(world.hierarchy(), a, b, |a, b| {
+        match world.parent(a).is_some_and(|parent| world.has::<SortByY>(parent)) {
+            true => depth(world.resource(), a).total_cmp(&depth(world.resource(), b)),
+            false => Ordering::Equal,
+        }
     })
-}
-
-fn compare(
-    world: &World,
-    a: Entity,
-    b: Entity,
-    order_children: impl Fn(Entity, Entity, Entity) -> Ordering,
-) -> Ordering {
-    let (level_a, level_b) = (world.ancestors(a).count(), world.ancestors(b).count());
-    let upward = |entity, level: usize| {
-        let path = [entity].into_iter().chain(world.ancestors(entity));
-        path.skip(level - level_a.min(level_b))
-    };
-    let apart = upward(a, level_a).zip(upward(b, level_b)).take_while(|(a, b)| a != b);
-    let Some((a, b)) = apart.last() else { return level_a.cmp(&level_b) };
-    let first = world.parent(a).map_or(Ordering::Equal, |parent| order_children(parent, a, b));
-    first.then_with(|| world.sibling_order(a).cmp(&world.sibling_order(b)))
 }

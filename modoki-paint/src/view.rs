@@ -9,7 +9,7 @@ use crate::canvas::CanvasFit;
 use crate::clip::Clip;
 use crate::display_list::DisplayList;
 use crate::placement::{bounds_of, flatten};
-use crate::tree_order::{hierarchy_order, painting_order};
+use crate::tree_order::painting_order;
 use crate::{Camera2D, Canvas2D, Rect};
 
 /// Converts between the 2D world of a canvas, or of the window, and logical viewport pixels.
@@ -170,7 +170,7 @@ impl Surfaces {
         for (entity, _) in world.query_filtered::<(Entity, &Camera2D), Active>() {
             let Some(place) = self.place_of(canvas_of(world, entity)) else { continue };
             let chosen = &mut self.list[place].camera;
-            if chosen.is_none_or(|chosen| hierarchy_order(world, entity, chosen).is_lt()) {
+            if chosen.is_none_or(|chosen| world.hierarchy().compare(entity, chosen).is_lt()) {
                 *chosen = Some(entity);
             }
         }

@@ -26,7 +26,8 @@ impl<'a> PhysicsFilter<'a> {
         Self { layers: Some(names), ..Self::default() }
     }
 
-    /// Returns it without the collider of `entity`, or any that is part of its body.
+    /// Returns it without the collider of `entity`, or any that is part of its body. This takes the
+    /// place of an earlier one; to leave out several, use [`only`](Self::only).
     #[must_use]
     pub fn excluding(self, entity: Entity) -> Self {
         Self { excluded: Some(entity), ..self }
@@ -38,7 +39,7 @@ impl<'a> PhysicsFilter<'a> {
         Self { takes_sensors: true, ..self }
     }
 
-    /// Returns it with only the colliders whose entities pass `test`.
+    /// Returns it with only the colliders whose entities pass `test`, in place of an earlier test.
     #[must_use]
     pub fn only(self, test: &'a dyn Fn(Entity) -> bool) -> Self {
         Self { test: Some(test), ..self }

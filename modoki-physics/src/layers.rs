@@ -12,7 +12,7 @@ pub(crate) const DEFAULT_LAYER: &str = "Default";
 /// # use modoki_physics::PhysicsLayers;
 /// let mut layers = PhysicsLayers::new(["Default", "Player", "Shot"])?;
 /// layers.set_meeting("Player", "Shot", false)?;
-/// # Ok::<(), modoki_physics::LayerError>(())
+/// # Ok::<(), modoki_physics::PhysicsLayersError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PhysicsLayers {
@@ -23,15 +23,15 @@ pub struct PhysicsLayers {
 
 /// Why layers could not be made or changed. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LayerError(String);
+pub struct PhysicsLayersError(String);
 
-impl fmt::Display for LayerError {
+impl fmt::Display for PhysicsLayersError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-impl std::error::Error for LayerError {}
+impl std::error::Error for PhysicsLayersError {}
 
 impl Default for PhysicsLayers {
     fn default() -> Self {
@@ -41,14 +41,18 @@ impl Default for PhysicsLayers {
 
 impl PhysicsLayers {
     /// Up to 16 layers, all of which meet. The first is bit 0. An empty name leaves a bit unnamed.
-    pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, LayerError> {
+    pub fn new(
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Self, PhysicsLayersError> {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
         if names.len() > MOST {
-            return Err(LayerError(format!("{} layers are more than {MOST}", names.len())));
+            return Err(PhysicsLayersError(format!("{} layers are more than {MOST}", names.len())));
         }
         match (0..names.len()).find(|&at| !names[at].is_empty() && names[..at].contains(&names[at]))
         {
-            Some(at) => Err(LayerError(format!("the layer `{}` is listed twice", names[at]))),
+            Some(at) => {
+                Err(PhysicsLayersError(format!("the layer `{}` is listed twice", names[at])))
+            }
             None => Ok(Self { names, ..Self::default() }),
         }
     }
@@ -71,7 +75,7 @@ impl PhysicsLayers {
     }
 
     /// Sets whether two layers meet, or one meets itself.
-    pub fn set_meeting(&mut self, a: &str, b: &str, meet: bool) -> Result<(), LayerError> {
+    pub fn set_meeting(&mut self, a: &str, b: &str, meet: bool) -> Result<(), PhysicsLayersError> {
         let (a, b) = (self.bit(a)?, self.bit(b)?);
         for (row, column) in [(a, b), (b, a)] {
             self.matrix[row] = self.matrix[row] & !(1 << column) | u16::from(meet) << column;
@@ -80,14 +84,14 @@ impl PhysicsLayers {
     }
 
     /// The layer as a mask, and the mask of those that it meets.
-    pub(crate) fn masks(&self, name: &str) -> Result<[u16; 2], LayerError> {
+    pub(crate) fn masks(&self, name: &str) -> Result<[u16; 2], PhysicsLayersError> {
         self.bit(name).map(|bit| [1 << bit, self.matrix[bit]])
     }
 
-    fn bit(&self, name: &str) -> Result<usize, LayerError> {
+    fn bit(&self, name: &str) -> Result<usize, PhysicsLayersError> {
         self.names.iter().position(|known| known == name).ok_or_else(|| {
             let hint = did_you_mean(nearest(name, self.names.iter().map(String::as_str)));
-            LayerError(format!("`physics.layers` has no layer `{name}`{hint}"))
+            PhysicsLayersError(format!("`physics.layers` has no layer `{name}`{hint}"))
         })
     }
 }
@@ -105,7 +109,7 @@ mod tests {
 
     #[test]
     fn mistakes_are_named() {
-        let message = |error: LayerError| error.to_string();
+        let message = |error: PhysicsLayersError| error.to_string();
         let many = (0..17).map(|at| at.to_string());
         assert_eq!(message(PhysicsLayers::new(many).unwrap_err()), "17 layers are more than 16");
         assert!(

@@ -60,20 +60,22 @@ pub use components::{
 };
 #[cfg(feature = "2d")]
 pub use dim2::{
-    Collision as Collision2D, Contact as Contact2D, Contour, Hit as Hit2D,
-    PhysicsPlugin as PhysicsPlugin2D, PhysicsWorld as PhysicsWorld2D, Points, Probe2D,
+    Collision2D, Contact2D, Contour, Hit2D, PhysicsPlugin2D, PhysicsWorld2D, Points, Probe2D,
     collider_outline as collider_outline_2d,
 };
 #[cfg(feature = "3d")]
 pub use dim3::{
-    ColliderMeshAsset, Collision as Collision3D, CollisionMesh, Contact as Contact3D, Hit as Hit3D,
-    PhysicsPlugin as PhysicsPlugin3D, PhysicsWorld as PhysicsWorld3D, Probe3D,
-    collider_outline as collider_outline_3d,
+    ColliderMeshAsset, Collision3D, CollisionMesh, Contact3D, Hit3D, PhysicsPlugin3D,
+    PhysicsWorld3D, Probe3D, collider_outline as collider_outline_3d,
 };
 pub use filter::PhysicsFilter;
-pub use layers::{LayerError, PhysicsLayers};
+pub use layers::{PhysicsLayers, PhysicsLayersError};
 
 /// As a resource: whether each solid enter also puts `@contact` in the journal, with its point, normal
 /// and speed. The engine turns it on in headless runs, tests and replays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct JournalContacts(pub bool);
+#[derive(modoki_ecs::Setters, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JournalContacts {
+    /// It is off at first.
+    pub enabled: bool,
+}

@@ -1,3 +1,4 @@
+use modoki_gpu::__private::{GpuExt, extent};
 use modoki_gpu::{Gpu, PixelSize};
 
 /// A texture with its sampler, ready to be drawn from.
@@ -51,7 +52,7 @@ impl TextureMaker {
         let label = Some(spec.label);
         let texture = self.gpu.device().create_texture(&wgpu::TextureDescriptor {
             label,
-            size: spec.size.extent(),
+            size: extent(spec.size),
             mip_level_count: spec.levels,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -95,7 +96,7 @@ impl TextureMaker {
             },
             rows,
             wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
-            size.extent(),
+            extent(size),
         );
     }
 }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
+use modoki_gpu::__private::{GpuExt, LayerFrameExt};
 use modoki_gpu::{GpuError, LayerFrame};
 
 /// Writes are tracked for this many items together.

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use modoki_gpu::TARGET_FORMAT;
+use modoki_gpu::__private::TARGET_FORMAT;
 use modoki_paint::BlendMode;
 use wgpu::BlendFactor::{Dst, One, OneMinusDstAlpha, OneMinusSrc, OneMinusSrcAlpha};
 use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};

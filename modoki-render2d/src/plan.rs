@@ -7,6 +7,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine2, DMat2};
 use modoki_ecs::World;
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::Gpu;
 use modoki_paint::__private::{DebugLine, Surface, debug_lines};
 use modoki_paint::Rect;

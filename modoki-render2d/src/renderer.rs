@@ -2,7 +2,8 @@ use std::mem::take;
 
 use glam::DVec2;
 use modoki_ecs::World;
-use modoki_gpu::{Gpu, GpuError, Layer, LayerFrame, PixelSize, TARGET_FORMAT};
+use modoki_gpu::__private::{GpuExt, LayerFrameExt, TARGET_FORMAT, extent};
+use modoki_gpu::{Gpu, GpuError, Layer, LayerFrame, PixelSize};
 use modoki_paint::__private::viewport_rect;
 use modoki_paint::Rect;
 use modoki_transform::__private::BlendedPoses;
@@ -150,7 +151,7 @@ impl Renderer2D {
     fn fit_group_textures(&mut self, size: PixelSize) {
         let depths =
             self.plan.passes.iter().filter_map(|pass| pass.group).max().map_or(0, |it| it + 1);
-        self.group_textures.retain(|texture| texture.view.texture().size() == size.extent());
+        self.group_textures.retain(|texture| texture.view.texture().size() == extent(size));
         self.group_textures.resize_with(depths, || {
             self.maker.make(TextureSpec {
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
@@ -178,7 +179,7 @@ impl Renderer2D {
             color_attachments: &[Some(target)],
             ..Default::default()
         };
-        frame.encoder.begin_render_pass(&descriptor).forget_lifetime()
+        frame.begin_render_pass(&descriptor)
     }
 
     /// Returns the number of draw calls.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::DVec3;
+use modoki_gpu::__private::{GpuExt, LayerFrameExt};
 use modoki_gpu::{FrameStats, LayerFrame};
 use modoki_model::Mesh;
 

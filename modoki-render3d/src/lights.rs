@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 use modoki_ecs::{Active, Entity};
-use modoki_model::{Light, LightType, View};
+use modoki_model::{Light, LightType, View3D};
 
 use crate::culling::Frustum;
 use crate::shadows::MAX_SHADOWS;
@@ -51,7 +51,7 @@ pub(crate) struct Lights {
 }
 
 impl Lights {
-    pub(crate) fn gather(&mut self, stage: &Stage<'_>, view: &View, aspect: f64, shadows: bool) {
+    pub(crate) fn gather(&mut self, stage: &Stage<'_>, view: &View3D, aspect: f64, shadows: bool) {
         let frustum = Frustum::new(view.clip_from_world(aspect, view.position));
         self.placed.clear();
         self.any_casts = false;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::LayerFrame;
 use modoki_model::DebugLine3D;
 

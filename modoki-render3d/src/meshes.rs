@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
+use modoki_gpu::__private::{GpuExt, LayerFrameExt};
 use modoki_gpu::LayerFrame;
 use modoki_model::Mesh;
 use wgpu::BufferUsages;

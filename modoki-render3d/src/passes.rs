@@ -1,3 +1,4 @@
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::LayerFrame;
 use modoki_model::Settings3D;
 
@@ -102,7 +103,7 @@ impl Passes {
             (work.post, settings),
             have_particles_changed,
             |frame, styled| {
-                let mut pass = picture.begin_over(frame.encoder, styled);
+                let mut pass = picture.begin_over(frame, styled);
                 pass.set_bind_group(0, &picture.bind_group, &[]);
                 pass.set_bind_group(1, environment.bind_group(), &[]);
                 let surfaces = picture.outlines.map(|[surfaces, _]| surfaces);

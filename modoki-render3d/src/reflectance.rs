@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use half::f16;
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::{LayerFrame, PixelSize};
 
 use crate::textures;

@@ -3,7 +3,7 @@ use std::fmt;
 use glam::DVec3;
 use modoki_ecs::World;
 use modoki_gpu::{GpuError, Layer, LayerFrame};
-use modoki_model::{DebugLines3D, Fog, Settings3D, View};
+use modoki_model::{DebugLines3D, Fog, Settings3D, View3D};
 use modoki_transform::propagate;
 
 use crate::environment::Environment3D;
@@ -28,7 +28,7 @@ pub(crate) const IDLE_FRAMES: u32 = 300;
 /// to draw.
 #[derive(Default)]
 pub struct Renderer3D {
-    view: Option<View>,
+    view: Option<View3D>,
     lines: DebugLines3D,
     pub(crate) kept: Kept,
 }
@@ -53,7 +53,7 @@ impl Renderer3D {
 
     /// Draws through `view` in place of the scene's camera, as an editor does, or with `None`
     /// through the camera again.
-    pub fn set_view(&mut self, view: impl Into<Option<View>>) {
+    pub fn set_view(&mut self, view: impl Into<Option<View3D>>) {
         self.view = view.into().map(|mut view| {
             view.camera = view.camera.sanitized();
             view

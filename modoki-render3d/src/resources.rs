@@ -1,6 +1,7 @@
 //! Small wrappers over wgpu that the passes share.
 
 use bytemuck::Pod;
+use modoki_gpu::__private::{LayerFrameExt, extent};
 use modoki_gpu::{LayerFrame, PixelSize};
 
 /// A uniform buffer that is written only when its contents change.
@@ -66,7 +67,7 @@ pub(crate) fn cover(
     (pipeline, bind_group): (&wgpu::RenderPipeline, &wgpu::BindGroup),
     first_vertex: u32,
 ) {
-    let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+    let mut pass = frame.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: target,
@@ -119,7 +120,7 @@ pub(crate) fn render_target(
     };
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: Some(label),
-        size: size.extent(),
+        size: extent(size),
         mip_level_count: 1,
         sample_count,
         dimension: wgpu::TextureDimension::D2,

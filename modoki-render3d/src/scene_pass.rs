@@ -1,8 +1,9 @@
 //! Draws the meshes and the lines into a linear HDR picture.
 
 use glam::{DMat4, DVec3, DVec4};
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::{LayerFrame, PixelSize};
-use modoki_model::{DebugLine3D, Fog, View};
+use modoki_model::{DebugLine3D, Fog, View3D};
 use wgpu::{BindingResource, ShaderStages};
 
 use crate::culling::Frustum;
@@ -26,7 +27,7 @@ pub(crate) const HEAP: (ShaderStages, wgpu::BindingType) = (
 
 /// Everything but the geometry that the picture depends on.
 pub(crate) struct Shot<'a> {
-    pub(crate) view: &'a View,
+    pub(crate) view: &'a View3D,
     pub(crate) origin: DVec3,
     pub(crate) request: SceneRequest,
     pub(crate) fog: Option<Fog>,
@@ -139,8 +140,8 @@ impl ScenePass {
         for (output, purpose) in passes.into_iter().take(1 + usize::from(outlines)) {
             self.lines.compile(frame, &self.layout, output);
             let pass = match purpose {
-                Purpose::Shade => Some(targets.begin_color(frame.encoder, background)),
-                _ => targets.begin_outlines(frame.encoder),
+                Purpose::Shade => Some(targets.begin_color(frame, background)),
+                _ => targets.begin_outlines(frame),
             };
             let Some(mut pass) = pass else { continue };
             pass.set_bind_group(0, &bind_group, &[]);

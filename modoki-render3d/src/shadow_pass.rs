@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
+use modoki_gpu::__private::{GpuExt, LayerFrameExt};
 use modoki_gpu::{LayerFrame, PixelSize};
 
 use crate::bindings;
@@ -111,7 +112,7 @@ impl ShadowPass {
             (heap.clone(), bindings::group(device, &self.layout, resources))
         });
 
-        let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let mut pass = frame.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("shadows"),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.atlas,

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use modoki_gpu::PixelSize;
-use modoki_model::{Bounds, Camera, LightType, Projection, View};
+use modoki_model::{Bounds, Camera, LightType, Projection, View3D};
 
 use crate::atlas::{self, Tile};
 use crate::bounds::Reach;
@@ -38,7 +38,7 @@ pub(crate) struct Shadows {
     tiles: Vec<Tile>,
     pub(crate) data: Vec<ShadowData>,
     /// What each map is drawn from.
-    pub(crate) views: Vec<View>,
+    pub(crate) views: Vec<View3D>,
     /// The part of the atlas that the tiles take.
     pub(crate) size: PixelSize,
 }
@@ -46,7 +46,7 @@ pub(crate) struct Shadows {
 /// What the shadow maps are fitted to.
 pub(crate) struct Setting<'a> {
     pub(crate) stage: &'a Stage<'a>,
-    pub(crate) view: &'a View,
+    pub(crate) view: &'a View3D,
     pub(crate) origin: DVec3,
     pub(crate) instances: &'a Instances,
 }
@@ -64,7 +64,7 @@ impl Shadows {
                 setting.stage.warn(advice);
             }
             let lens = Lens::new(placed, tile.side, setting);
-            let mut view = View::default();
+            let mut view = View3D::default();
             (view.camera, view.position, view.rotation) =
                 (lens.camera, lens.position, lens.rotation);
             let clip_from_world = view.clip_from_world(1.0, setting.origin);
@@ -157,7 +157,7 @@ fn follow_view(setting: &Setting<'_>, to_light: DQuat, reach: DVec3) -> DVec3 {
 }
 
 /// A point in view, most of `reach` beyond the nearest part of the scene that can be seen.
-fn focus(view: &View, scene: Bounds, reach: f64) -> DVec3 {
+fn focus(view: &View3D, scene: Bounds, reach: f64) -> DVec3 {
     let (forward, down) = (view.rotation * DVec3::NEG_Z, view.rotation * DVec3::NEG_Y);
     // The ground is nearest at the bottom of the picture.
     let lowest = match view.camera.projection {

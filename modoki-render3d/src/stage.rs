@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{DMat3, DQuat, DVec3};
 use modoki_assets::Assets;
 use modoki_ecs::{Entity, World};
-use modoki_model::{Material, MaterialKind, Shader, ShaderRef, Shaders, View, facing};
+use modoki_model::{Material, MaterialKind, Shader, ShaderRef, Shaders, View3D, facing};
 use modoki_transform::__private::BlendedPoses;
 use modoki_transform::WorldPoses;
 
@@ -30,8 +30,8 @@ impl<'w> Stage<'w> {
     }
 
     /// The scene's own view, between the last two ticks.
-    pub(crate) fn view(&self) -> View {
-        let mut view = View::of(self.world);
+    pub(crate) fn view(&self) -> View3D {
+        let mut view = View3D::of(self.world);
         if let Some(camera) = view.entity {
             (view.position, view.rotation) = self.placement(camera);
         }

@@ -1,4 +1,5 @@
 use bytemuck::Pod;
+use modoki_gpu::__private::{GpuExt, LayerFrameExt};
 use modoki_gpu::LayerFrame;
 
 use crate::resources::buffer;

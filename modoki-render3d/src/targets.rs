@@ -1,6 +1,7 @@
 //! What the scene is drawn on, and pipelines that suit it.
 
-use modoki_gpu::{Gpu, PixelSize};
+use modoki_gpu::__private::{GpuExt, LayerFrameExt};
+use modoki_gpu::{Gpu, LayerFrame, PixelSize};
 use wgpu::{CompareFunction, TextureFormat};
 
 use crate::resources::{DEPTH_FORMAT, Target, render_target, size_of_view};
@@ -101,40 +102,40 @@ impl Targets {
         ScenePicture { color: &self.color, outlines, depth: &self.depth, bind_group, redrawn }
     }
 
-    pub(crate) fn begin_color<'a>(
+    pub(crate) fn begin_color(
         &self,
-        encoder: &'a mut wgpu::CommandEncoder,
+        frame: &mut LayerFrame<'_>,
         background: [f32; 3],
-    ) -> wgpu::RenderPass<'a> {
+    ) -> wgpu::RenderPass<'static> {
         let [r, g, b] = background.map(f64::from);
         let mut color = cleared(&self.color, wgpu::Color { r, g, b, a: 1.0 });
         if let Some(samples) = &self.multisampled {
             (color.view, color.resolve_target) = (samples, Some(&self.color));
             color.ops.store = wgpu::StoreOp::Discard;
         }
-        self.begin(encoder, "meshes", &[Some(color)], wgpu::LoadOp::Clear(0.0))
+        self.begin(frame, "meshes", &[Some(color)], wgpu::LoadOp::Clear(0.0))
     }
 
     /// Outlines take a pass of their own, because WebGL2 blends all targets alike.
-    pub(crate) fn begin_outlines<'a>(
+    pub(crate) fn begin_outlines(
         &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-    ) -> Option<wgpu::RenderPass<'a>> {
+        frame: &mut LayerFrame<'_>,
+    ) -> Option<wgpu::RenderPass<'static>> {
         let views = self.outlines.as_ref()?.each_ref();
         let colors = views.map(|view| Some(cleared(view, wgpu::Color::TRANSPARENT)));
-        Some(self.begin(encoder, "outlines", &colors, wgpu::LoadOp::Load))
+        Some(self.begin(frame, "outlines", &colors, wgpu::LoadOp::Load))
     }
 
-    fn begin<'a>(
+    fn begin(
         &self,
-        encoder: &'a mut wgpu::CommandEncoder,
+        frame: &mut LayerFrame<'_>,
         label: &str,
         color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
         load: wgpu::LoadOp<f32>,
-    ) -> wgpu::RenderPass<'a> {
+    ) -> wgpu::RenderPass<'static> {
         let store =
             if self.outlines.is_some() { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        frame.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
             color_attachments,
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -150,14 +151,14 @@ impl Targets {
 impl ScenePicture<'_> {
     /// Begins a pass over `color`, which has the picture's size, with the scene's depth. The picture
     /// must have outlines.
-    pub(crate) fn begin_over<'a>(
+    pub(crate) fn begin_over(
         &self,
-        encoder: &'a mut wgpu::CommandEncoder,
+        frame: &mut LayerFrame<'_>,
         color: &wgpu::TextureView,
-    ) -> wgpu::RenderPass<'a> {
+    ) -> wgpu::RenderPass<'static> {
         let mut color = cleared(color, wgpu::Color::BLACK);
         color.ops.load = wgpu::LoadOp::Load;
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        frame.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("over the ink"),
             color_attachments: &[Some(color)],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {

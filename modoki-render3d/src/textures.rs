@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use modoki_assets::{ColorSpace, Texture, TextureFilter, TextureWrap};
+use modoki_gpu::__private::{GpuExt, LayerFrameExt, extent};
 use modoki_gpu::{LayerFrame, PixelSize};
 use wgpu::{FilterMode, ShaderStages, TextureFormat, TextureUsages};
 
@@ -48,8 +49,8 @@ impl Textures {
             let device = frame.gpu.device();
             let (size, pixels) = fitted(image, frame.gpu.max_texture_size());
             let format = match image.color_space() {
-                ColorSpace::Srgb => TextureFormat::Rgba8UnormSrgb,
                 ColorSpace::Linear => TextureFormat::Rgba8Unorm,
+                _ => TextureFormat::Rgba8UnormSrgb,
             };
             let levels =
                 if image.has_mipmaps() { size.width.max(size.height).ilog2() + 1 } else { 1 };
@@ -80,9 +81,9 @@ pub(crate) fn smooth_sampler(device: &wgpu::Device) -> wgpu::Sampler {
 
 fn sampler_for(device: &wgpu::Device, image: &Texture) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = image.wrap().map(|wrap| match wrap {
-        TextureWrap::Repeat => wgpu::AddressMode::Repeat,
         TextureWrap::Clamp => wgpu::AddressMode::ClampToEdge,
         TextureWrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        _ => wgpu::AddressMode::Repeat,
     });
     let is_smooth = image.filter() != TextureFilter::Nearest;
     let filter = if is_smooth { FilterMode::Linear } else { FilterMode::Nearest };
@@ -134,7 +135,7 @@ pub(crate) fn blank(
     usage.set(TextureUsages::RENDER_ATTACHMENT, levels > 1);
     let descriptor = wgpu::TextureDescriptor {
         label: Some(label),
-        size: size.extent(),
+        size: extent(size),
         mip_level_count: levels,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -157,7 +158,7 @@ pub(crate) fn write(
     let place = wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() };
     let bytes_per_row = Some((bytes.len() / size.height as usize) as u32);
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-    frame.gpu.queue().write_texture(place, bytes, layout, size.extent());
+    frame.gpu.queue().write_texture(place, bytes, layout, extent(size));
     frame.stats.bytes_uploaded += bytes.len() as u64;
 }
 
@@ -201,7 +202,7 @@ impl Mipmapper {
                 wgpu::BindingResource::TextureView(&larger),
                 wgpu::BindingResource::Sampler(smooth),
             ];
-            let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            let mut pass = frame.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some("mipmap"),
                 color_attachments: &[Some(cleared(&smaller, wgpu::Color::TRANSPARENT))],
                 ..Default::default()

@@ -1,6 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DMat4, DVec3};
-use modoki_model::{Fog, FogMode, Projection, View};
+use modoki_model::{Fog, FogMode, Projection, View3D};
 
 /// Matches `View` in view.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -21,7 +21,7 @@ pub(crate) struct ViewData {
 
 impl ViewData {
     /// With no lights and no fog.
-    pub(crate) fn new(view: &View, clip_from_world: DMat4, origin: DVec3) -> Self {
+    pub(crate) fn new(view: &View3D, clip_from_world: DMat4, origin: DVec3) -> Self {
         let turn = DMat3::from_quat(view.rotation.inverse()).as_mat3();
         Self {
             clip_from_world: clip_from_world.as_mat4().to_cols_array(),

@@ -60,13 +60,13 @@ impl Scene {
     }
 
     /// The scene's own GUID, if it has one.
-    pub fn id(&self) -> Option<Guid> {
+    pub fn guid(&self) -> Option<Guid> {
         self.document.id()
     }
 
     /// Gives it a GUID, as a new file or a copy needs. Its entities keep theirs.
-    pub fn set_id(&mut self, id: Guid) {
-        self.document.set_id(id);
+    pub fn set_guid(&mut self, guid: Guid) {
+        self.document.set_id(guid);
     }
 
     /// The value of a top-level key, known or not. The version and `entities` are not keys.

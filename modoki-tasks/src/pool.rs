@@ -84,7 +84,7 @@ impl Pool {
     /// ```
     pub fn for_each<Items>(&self, items: Items, work: impl Fn(Items::Item) + Sync)
     where
-        Items: IntoIterator<IntoIter: Send>,
+        Items: IntoIterator<IntoIter: Send, Item: Send>,
     {
         let items = items.into_iter();
         let most = items.size_hint().1.unwrap_or(usize::MAX);
@@ -94,6 +94,9 @@ impl Pool {
     }
 
     /// Starts a job. Dropping the task cancels it at the end of its present slice.
+    ///
+    /// # Panics
+    /// If the system will start no thread at all.
     pub fn spawn<Job>(
         &self,
         job: impl FnOnce(Progress) -> Job + Send + 'static,
@@ -120,7 +123,11 @@ impl Pool {
     }
 
     /// Blocks until a task of this pool has finished. An inline pool runs its jobs meanwhile.
+    ///
+    /// # Panics
+    /// If the task's outcome has been [taken](Task::take) already.
     pub fn wait<T>(&self, mut task: Task<T>) -> Result<T, Panicked> {
+        assert!(!task.is_taken(), "there is nothing to wait for: the task's outcome was taken");
         loop {
             self.run_slices();
             if let Some(outcome) = task.take() {

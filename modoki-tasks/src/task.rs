@@ -64,6 +64,10 @@ impl<T> Task<T> {
         self.outcome.as_ref().is_none_or(FallibleTask::is_finished)
     }
 
+    pub(crate) fn is_taken(&self) -> bool {
+        self.outcome.is_none()
+    }
+
     /// The job's outcome, once, when it has finished. It never blocks.
     pub fn take(&mut self) -> Option<Result<T, Panicked>> {
         let mut finished = self.outcome.take_if(|task| task.is_finished())?;

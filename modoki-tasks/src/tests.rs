@@ -121,3 +121,13 @@ fn a_loop_does_not_wait_for_a_long_one_in_a_job() {
     released.wait();
     assert_eq!((visits, pool.wait(job)), ([1; 4], Ok(())));
 }
+
+#[test]
+#[should_panic(expected = "outcome was taken")]
+fn waiting_for_an_outcome_that_was_taken_does_not_hang() {
+    let pool = Pool::inline();
+    let mut task = pool.spawn(async |_| 1);
+    pool.run_slices();
+    assert_eq!(task.take(), Some(Ok(1)));
+    _ = pool.wait(task);
+}

@@ -126,7 +126,7 @@ impl EmbeddedProject {
         player: Player,
         prepare: impl FnOnce(&mut App),
     ) -> Result<Embedded, Error> {
-        let name = scene.id().map(|guid| guid.to_string());
+        let name = scene.guid().map(|guid| guid.to_string());
         #[cfg(feature = "audio")]
         let is_heard = matches!(player, Player::Person);
         let started = self.launch(name.as_deref(), seed, player).start(|app| {

@@ -100,7 +100,8 @@ impl Game {
     }
 
     /// Sets the game up in an app that has the [`EnginePlugin`](crate::EnginePlugin), for a host
-    /// of your own. [`App::end_game`] undoes it. Such a host also sees to the prefs and the UI layer.
+    /// of your own. [`App::end_game`] undoes it. Such a host also sees to the prefs and the UI layer,
+    /// and draws with the crates `modoki-render2d` and `modoki-render3d`.
     pub fn install(&self, app: &mut App) {
         app.begin_game(|app| {
             app.on_teardown(forget_scenes);
@@ -134,8 +135,8 @@ fn add_prompts(app: &mut App) {
     for button in buttons.collect::<Vec<_>>() {
         let name = format!("{button}Prompt");
         if !app.world().value_names().contains(&name) {
-            app.add_source(name, move |world| {
-                world.resource::<Input>().map(|it| it.prompt(&button))
+            app.add_text_source(name, move |world| {
+                world.resource::<Input>().map_or("", |it| it.prompt(&button))
             });
         }
     }

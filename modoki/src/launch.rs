@@ -143,7 +143,9 @@ impl Launch<'_> {
         {
             let is_watched = !matches!(self.mode, Mode::Played { .. });
             app.insert_resource(config.physics_layers.clone());
-            app.insert_resource(modoki_physics::JournalContacts(is_watched));
+            app.insert_resource(
+                modoki_physics::JournalContacts::default().with_enabled(is_watched),
+            );
         }
 
         let mut window = config.window.clone();
@@ -193,6 +195,21 @@ impl Launched {
         let world = self.app.world_mut();
         if !self.ui_layer.as_ref().is_some_and(|layer| layer.takes(&event, world)) {
             world.resource_or_default::<InputQueue>().push(event);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_minimised_window_leaves_the_viewport_as_it_was() {
+        let (app, start) = (App::new(), RunStart::default());
+        let mut launched = Launched { app, start, ui_layer: None, size: None };
+        for (width, height) in [(640.0, 360.0), (0.0, 0.0), (640.0, 0.0)] {
+            launched.set_viewport(Viewport::new(width, height));
+            assert_eq!(launched.app.world().resource(), Some(&Viewport::new(640.0, 360.0)));
         }
     }
 }

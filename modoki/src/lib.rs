@@ -104,7 +104,7 @@ pub use cli::run;
 #[cfg(feature = "ui")]
 pub use clipboard::Clipboard;
 pub use dump::Dump;
-pub use error::Error;
+use error::Error;
 pub use game::Game;
 #[cfg(target_family = "wasm")]
 pub use host::web::run;
@@ -158,5 +158,6 @@ pub mod __private {
     pub use crate::cli::{dispatch, stock_commands};
     pub use crate::config::Orientation;
     pub use crate::embed::{Embedded, EmbeddedProject, Player, outline_2d, outline_3d};
+    pub use crate::error::Error;
     pub use crate::host::{Interrupt, WinitInput, event_loop};
 }

@@ -89,11 +89,7 @@ fn supply(
             let entity = parts.hierarchy().describe(entity);
             warnings.warn(format!("{entity}: Collider3D{fault}, so the collider is left out"));
         };
-        let own: Option<AssetRef<MeshAsset>> = collider
-            .mesh
-            .guid()
-            .map(AssetRef::new)
-            .or(collider.mesh.url().and_then(AssetRef::from_url));
+        let own = Some(collider.mesh.cast::<MeshAsset>()).filter(|mesh| !mesh.is_none());
         let drawn = model.map(|model| &model.mesh).filter(|mesh| !mesh.is_none());
         let wanted = match (own.as_ref().or(drawn), primitive) {
             (Some(asset), _) if !scene.request(&assets, asset) => {

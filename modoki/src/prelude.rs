@@ -28,7 +28,7 @@ pub use modoki_model::{
     BloomPostFx, BoneAttachment, Camera, DebugLines3D, Environment, EnvironmentMap, Fog, Light,
     Material, MaterialInstance, MeshAsset, Model, NprPostFx, Ray, Renderable3D,
     Renderable3DPrimitive, Shape, SkeletalAnimator, SkeletalEvent, SkeletalEventKind, SkinnedModel,
-    Tint, View,
+    Tint, View3D,
 };
 #[cfg(feature = "2d")]
 pub use modoki_paint::{

@@ -62,10 +62,14 @@ fn a_crate_uses_only_those_above_it_and_the_docs_list_it() {
     let published =
         metadata["packages"].as_array().unwrap().iter().filter(|it| it["publish"].is_null());
     assert_eq!(published.clone().count(), rows.len(), "docs/crates.md has {rows:?}");
+    let layers = std::fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
+    let layers: String = layers.lines().filter(|line| line.starts_with('|')).collect();
     let mut edges = 0;
     for package in published {
         let name = package["name"].as_str().unwrap();
         let own = row(name).unwrap_or_else(|| panic!("docs/crates.md lacks {name}"));
+        let short = name.trim_start_matches("modoki-");
+        assert!(layers.contains(&format!("`{short}`")), "docs/architecture.md lacks {name}");
         for used in
             package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev")
         {

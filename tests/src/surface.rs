@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use modoki::gpu::{Compositor, WindowSurface};
+use modoki::gpu::Compositor;
+use modoki::gpu::unstable::WindowSurface;
 use modoki::prelude::*;
 use modoki_render2d::Renderer2D;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
@@ -59,7 +60,7 @@ fn draw_through_a_loss() {
         app.tick();
         compositor.begin_frame(surface.size(), 1.0)?;
         compositor.draw(&mut layer, app.world())?;
-        compositor.present(surface)
+        surface.present(&compositor)
     };
 
     for size in [(64, 64), (0, 0), (64, 0), (64, 64)] {

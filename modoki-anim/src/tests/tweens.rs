@@ -117,3 +117,10 @@ fn steady_ticks_allocate_nothing() {
     let both = Tween::move_by([1.0; 3], 0.3).with(Tween::field("Lamp", "color", Color::WHITE, 0.5));
     start(both.yoyo().forever()).0.assert_steady_ticks_allocate_nothing();
 }
+
+#[test]
+fn a_rotation_makes_whole_turns() {
+    let (mut rig, coin, _) = start(Tween::rotate_to([0.0, 0.0, 20.0], 0.2));
+    assert_eq!(rig.tick(1).get::<Transform>(coin).rotation.z, 10.0);
+    assert_eq!(rig.tick(1).get::<Transform>(coin).rotation.z, 20.0);
+}

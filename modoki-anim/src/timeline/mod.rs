@@ -9,7 +9,7 @@ mod sweep;
 
 use std::ops::{Bound, Range, RangeBounds};
 
-use modoki_ecs::{AssetKind, AssetRef, FieldValue, Record, Setters};
+use modoki_ecs::{AssetKind, AssetRef, FieldValue, Record};
 use modoki_frame::Action;
 use modoki_scene::Prefab;
 
@@ -95,17 +95,17 @@ struct Lane<T> {
     items: Vec<T>,
 }
 
-/// A sound that a [`Timeline`] plays once.
-#[derive(FieldValue, Setters, Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Cue {
+/// A sound that a [`Timeline`] plays once. On a target other than the director, it sounds as the
+/// `AudioSource` there would.
+#[derive(FieldValue, Clone, Debug, Default, PartialEq)]
+struct Cue {
     clip: AssetRef<Sound>,
     /// `sfx` by default, or `music`, `ui` or `master`.
-    pub bus: Option<String>,
+    bus: Option<String>,
     /// From 0 to 1, which is the default.
-    pub volume: Option<f64>,
+    volume: Option<f64>,
     /// The rate of playback, which is 1 by default.
-    pub pitch: Option<f64>,
+    pitch: Option<f64>,
 }
 
 /// The audio crate is a sibling, so this stands for its clip.
@@ -113,13 +113,6 @@ enum Sound {}
 
 impl AssetKind for Sound {
     const NAME: &str = "audio";
-}
-
-impl Cue {
-    /// Plays an audio clip as it is.
-    pub fn new<K: AssetKind>(clip: &AssetRef<K>) -> Self {
-        Self { clip: AssetRef::from_value(&clip.to_value()).unwrap_or_default(), ..Self::default() }
-    }
 }
 
 impl AssetKind for Timeline {
@@ -153,14 +146,6 @@ impl Timeline {
     #[must_use]
     pub fn with_signal(mut self, target: &str, time: f64, action: impl Into<Action>) -> Self {
         self.add_moment(target, time, Happening::Signal(action.into()));
-        self
-    }
-
-    /// Plays a sound. With a `target` other than the director, it sounds as the `AudioSource` there
-    /// would, and so from its place if that is spatial.
-    #[must_use]
-    pub fn with_cue(mut self, target: &str, time: f64, cue: Cue) -> Self {
-        self.add_moment(target, time, Happening::Cue(cue));
         self
     }
 

@@ -23,7 +23,7 @@ pub(crate) use kind::{looks_like_path, without_ending};
 use lookups::Lookups;
 pub use lookups::take_lookups;
 use modoki_ecs::Guid;
-pub use slice::Slice;
+pub use slice::{Slice, SliceBorder};
 
 /// The assets of a source, by GUID and by path. It is built by [`scan`](Self::scan), and stored
 /// nowhere.

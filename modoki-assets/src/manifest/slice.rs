@@ -17,10 +17,20 @@ pub struct Slice {
     pub rect: Option<[f64; 4]>,
     /// The width and height of the image that `rect` was measured on, if the sidecar says.
     pub sheet_size: Option<[f64; 2]>,
-    /// Nine-slice insets in the image's pixels: left, right, top and bottom.
-    pub border: Option<[f64; 4]>,
+    /// Where it is cut, if it is drawn as nine slices.
+    pub border: Option<SliceBorder>,
     /// UI pixels to one pixel of the border.
     pub border_scale: f64,
+}
+
+/// How far in from each edge a nine-slice image is cut, in its own pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "the fields are the edges")]
+pub struct SliceBorder {
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
 }
 
 impl Slice {
@@ -39,7 +49,8 @@ impl Slice {
     }
 
     pub(super) fn with_border_of(self, holder: &Value) -> Result<Self, String> {
-        let border = pixels(holder, "border", ["l", "r", "t", "b"])?;
+        let border = pixels(holder, "border", ["l", "r", "t", "b"])?
+            .map(|[left, right, top, bottom]| SliceBorder { left, right, top, bottom });
         let border_scale = match holder.get("border").and_then(|it| it.get("scale")) {
             None | Some(Value::Null) => 1.0,
             Some(scale) => scale.as_f64().filter(|it| *it > 0.0).ok_or_else(|| {

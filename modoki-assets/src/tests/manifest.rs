@@ -19,7 +19,8 @@ fn guids_come_from_ids_sidecars_and_slices_and_map_both_ways() {
     }
     let sit = manifest.get(guid(2)).unwrap().slice().unwrap();
     assert_eq!((sit.texture, sit.rect), (guid(1), Some([32.0, 0.0, 32.0, 16.0])));
-    assert_eq!((sit.border, sit.border_scale), (Some([1.0, 2.0, 3.0, 4.0]), 2.0));
+    let border = crate::SliceBorder { left: 1.0, right: 2.0, top: 3.0, bottom: 4.0 };
+    assert_eq!((sit.border, sit.border_scale), (Some(border), 2.0));
     assert_eq!(sit.sheet_size, Some([64.0, 32.0]));
 }
 
@@ -31,7 +32,7 @@ fn a_whole_image_has_the_sprite_guid_that_existing_files_use() {
     let slice = sprite.slice().unwrap();
     assert_eq!(
         (sprite.path(), slice.rect, slice.border),
-        ("a.png", None, Some([0.0, 0.0, 5.0, 0.0]))
+        ("a.png", None, Some(crate::SliceBorder { top: 5.0, ..Default::default() }))
     );
 }
 

@@ -136,7 +136,8 @@ pub fn add_native_target(
 
 fn open(path: &Path) -> Result<(EmbeddedProject, PathBuf), Error> {
     let project = EmbeddedProject::open(None, Some(path))?;
-    let root = project.folder().ok_or_else(|| modoki::Error::NotAProject(path.to_owned()))?;
+    let root =
+        project.folder().ok_or_else(|| modoki::__private::Error::NotAProject(path.to_owned()))?;
     if project.assets_folder().is_none() && root.join(EmbeddedProject::PACK).is_file() {
         let problem = "is a shipped game; build the project that it came from";
         return Err(Error::Failed(format!("{} {problem}", root.display())));

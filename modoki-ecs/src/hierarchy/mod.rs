@@ -4,6 +4,7 @@ mod key_index;
 mod slots;
 mod tree;
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -147,6 +148,12 @@ impl Hierarchy {
     /// A key that sorts siblings, or roots, as [`children`](Self::children) does.
     pub fn sibling_order(&self, entity: Entity) -> Option<SiblingOrder> {
         Some(self.tree.sibling_order(self.id_of(entity)?, &self.slots))
+    }
+
+    /// Which of two entities [`depth_first`](Self::depth_first) lists first. It walks only their
+    /// ancestors.
+    pub fn compare(&self, a: Entity, b: Entity) -> Ordering {
+        compare_by(self, a, b, |_, _| Ordering::Equal)
     }
 
     /// Whether the entity and all of its ancestors are switched on. O(1).
@@ -329,4 +336,21 @@ impl Hierarchy {
         }
         self.slots.vacate(entity);
     }
+}
+
+/// As [`Hierarchy::compare`], where `order_siblings` has the first word.
+pub fn compare_by(
+    hierarchy: &Hierarchy,
+    a: Entity,
+    b: Entity,
+    order_siblings: impl Fn(Entity, Entity) -> Ordering,
+) -> Ordering {
+    let [depth_a, depth_b] = [a, b].map(|entity| hierarchy.ancestors(entity).count());
+    let upward = |entity, depth: usize| {
+        let path = [entity].into_iter().chain(hierarchy.ancestors(entity));
+        path.skip(depth - depth_a.min(depth_b))
+    };
+    let apart = upward(a, depth_a).zip(upward(b, depth_b)).take_while(|(a, b)| a != b);
+    let Some((a, b)) = apart.last() else { return depth_a.cmp(&depth_b) };
+    order_siblings(a, b).then_with(|| hierarchy.sibling_order(a).cmp(&hierarchy.sibling_order(b)))
 }

@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use crate::storage::{BLOCK, Column, Table};
+use crate::Component;
+use crate::storage::{BLOCK, Column, Stamps, Storage, Table};
 use crate::system::QueryAccess;
 use crate::tick::Stamp;
-use crate::{Component, Hierarchy};
 
 /// Narrows a [`Query`](crate::Query) without borrowing anything: [`With`], [`Without`],
 /// [`Changed`], [`Added`], [`Active`], [`Or`], or a tuple of filters that must all pass.
@@ -61,7 +61,7 @@ pub trait Sealed {}
 #[derive(Clone, Copy)]
 pub struct Scan<'w> {
     pub(crate) table: &'w Table,
-    pub(crate) hierarchy: &'w Hierarchy,
+    pub(crate) storage: &'w Storage,
     pub(crate) since: Stamp,
 }
 
@@ -69,6 +69,13 @@ impl<'w> Scan<'w> {
     #[inline(always)]
     fn column(self, column: u32) -> &'w Column {
         &self.table.columns[column as usize]
+    }
+
+    /// A parallel loop's own thread could get here by way of a thread-local.
+    #[inline(always)]
+    fn stamps(self, column: u32) -> &'w Stamps {
+        assert!(!self.storage.is_lent.get(), "`Changed` cannot be read inside a parallel loop");
+        &self.column(column).stamps
     }
 
     #[inline(always)]
@@ -151,12 +158,12 @@ impl<T: Component> QueryFilter for Changed<T> {
 
     #[inline(always)]
     fn rows(scan: Scan<'_>, column: u32, block: usize) -> u64 {
-        scan.column(column).stamps.changed_rows(block, scan.since)
+        scan.stamps(column).changed_rows(block, scan.since)
     }
 
     #[inline(always)]
     fn row(scan: Scan<'_>, column: u32, row: usize) -> bool {
-        scan.column(column).stamps.is_changed(row, scan.since)
+        scan.stamps(column).is_changed(row, scan.since)
     }
 }
 
@@ -197,7 +204,7 @@ impl<T: Component> QueryFilter for Added<T> {
     }
 }
 
-/// Keeps the entities that are [active](Hierarchy::is_active), along with all their ancestors.
+/// Keeps the entities that are [active](crate::Hierarchy::is_active), along with all their ancestors.
 pub struct Active;
 
 impl Sealed for Active {}
@@ -211,12 +218,12 @@ impl QueryFilter for Active {
 
     #[inline(always)]
     fn table(scan: Scan<'_>, (): ()) -> Passing {
-        if scan.hierarchy.tree.all_active() { Passing::All } else { Passing::Unknown }
+        if scan.storage.hierarchy.tree.all_active() { Passing::All } else { Passing::Unknown }
     }
 
     #[inline]
     fn rows(scan: Scan<'_>, (): (), block: usize) -> u64 {
-        let tree = &scan.hierarchy.tree;
+        let tree = &scan.storage.hierarchy.tree;
         if tree.all_active() {
             return u64::MAX;
         }
@@ -226,7 +233,7 @@ impl QueryFilter for Active {
 
     #[inline(always)]
     fn row(scan: Scan<'_>, (): (), row: usize) -> bool {
-        scan.hierarchy.tree.is_active(scan.table.entities[row].id)
+        scan.storage.hierarchy.tree.is_active(scan.table.entities[row].id)
     }
 }
 

@@ -239,7 +239,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         // SAFETY: `by_table` has an entry only for a table that exists.
         let table = unsafe { self.storage.tables().get_unchecked(at.table as usize) };
         let row = at.row as usize;
-        if !F::row(Scan { table, hierarchy, since: self.window.since }, filter, row) {
+        if !F::row(Scan { table, storage: self.storage, since: self.window.since }, filter, row) {
             return Err(EntityError::NotMatched(entity));
         }
         // SAFETY: the columns were located in this table, and the slot says that the row exists.

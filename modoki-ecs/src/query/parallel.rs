@@ -1,5 +1,6 @@
 #![expect(unsafe_code, reason = "threads borrow rows that were proved distinct")]
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use modoki_tasks::Pool;
@@ -28,8 +29,19 @@ struct Loan<'w, D: QueryData> {
 }
 
 // SAFETY: components are `Send` and `Sync`. Making and using an item touches only its own row's
-// values and stamps, and reads the stamps of columns that the query does not write.
+// values and stamps, and reads the stamps of columns that the query does not write. No item
+// outlives its call of `visit`. Only `Changed` reads the stamps that another query writes, and it
+// refuses to during a `Lending`.
 unsafe impl<D: QueryData> Sync for Loan<'_, D> {}
+
+/// Marks a storage as lent, and puts the mark back as it was.
+struct Lending<'w>(&'w Cell<bool>, bool);
+
+impl Drop for Lending<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
 
 impl<'w, D: QueryData, F: QueryFilter> ParIter<'w, D, F> {
     /// # Safety
@@ -48,15 +60,23 @@ impl<'w, D: QueryData, F: QueryFilter> ParIter<'w, D, F> {
         Self { min_batch: entities.max(1), ..self }
     }
 
-    /// Calls `visit` for each entity, in no particular order.
-    pub fn for_each(self, visit: impl Fn(D::Item<'w>) + Sync) {
+    /// Calls `visit` for each entity, in no particular order. For a run to repeat, the result must
+    /// not depend on that order. A loop that is shared out allocates.
+    ///
+    /// What `visit` captures must be `Sync`, which `Commands`, a `Query`, `ResMut`, `&Hierarchy` and
+    /// `&Warnings` are not. Give it `&*resource`, or another query's [`slices`](crate::Query::slices).
+    /// To spawn or despawn, write the wish into a component, and act on it in a plain loop.
+    ///
+    /// # Panics
+    /// If `visit` does.
+    pub fn for_each(self, visit: impl for<'item> Fn(D::Item<'item>) + Sync) {
         let Self { runs, window, pool, min_batch } = self;
         if pool.parallelism() == 1 || !runs.has_rows(min_batch.saturating_mul(2)) {
             // SAFETY: the contract of `new`.
             return unsafe { QueryIter::<D, F>::new(runs, window) }.for_each(visit);
         }
         // Filters read stamps and fetches write summaries, so both are done before any thread starts.
-        let (mut loans, mut total) = (Vec::new(), 0);
+        let (is_lent, mut loans, mut total) = (&runs.storage.is_lent, Vec::new(), 0);
         for run in runs.joined() {
             // SAFETY: the run's columns were located in its table.
             let fetch = unsafe { D::fetch(run.table, run.columns, run.rows.clone(), window) };
@@ -66,6 +86,7 @@ impl<'w, D: QueryData, F: QueryFilter> ParIter<'w, D, F> {
         }
         let batches = (total / min_batch).clamp(1, pool.parallelism() * BATCHES_PER_THREAD);
         let size = total.div_ceil(batches);
+        let _lending = Lending(is_lent, is_lent.replace(true));
         pool.for_each(0..batches, |batch| {
             let (start, end) = (batch * size, (batch + 1) * size);
             let first = loans.partition_point(|(before, loan)| before + loan.rows.len() <= start);

@@ -15,7 +15,7 @@ pub(crate) struct Run<'w, C> {
 
 /// Finds a query's runs, in table and row order, by way of columns, then blocks, then rows.
 pub(crate) struct Runs<'w, C, F: QueryFilter> {
-    storage: &'w Storage,
+    pub(super) storage: &'w Storage,
     matches: slice::Iter<'w, Match<C, F::Columns>>,
     since: Stamp,
     /// The table whose rows are being sifted.
@@ -111,7 +111,7 @@ impl<'w, C, F: QueryFilter> Runs<'w, C, F> {
 
     #[inline(always)]
     fn scan_of(&self, table: &'w Table) -> Scan<'w> {
-        Scan { table, hierarchy: &self.storage.hierarchy, since: self.since }
+        Scan { table, storage: self.storage, since: self.since }
     }
 
     #[inline(always)]

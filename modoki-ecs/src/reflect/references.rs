@@ -44,6 +44,11 @@ impl<K> AssetRef<K> {
         known.then(|| Self(Target::Url(url.into()), PhantomData))
     }
 
+    /// The same GUID or URL, for a field that knows the asset by another type.
+    pub fn cast<Other>(&self) -> AssetRef<Other> {
+        AssetRef(self.0.clone(), PhantomData)
+    }
+
     /// Whether it points at nothing.
     pub fn is_none(&self) -> bool {
         self.0 == Target::None

@@ -11,6 +11,7 @@ mod summary;
 mod table;
 
 use std::any::TypeId;
+use std::cell::Cell;
 use std::mem;
 
 use archetypes::Archetypes;
@@ -33,6 +34,10 @@ pub(crate) struct Storage {
     pub(crate) removals: Removals,
     pub(crate) clock: ChangeClock,
     pub(crate) queries: QueryCache,
+    /// Whether other threads may be writing rows' change stamps.
+    pub(crate) is_lent: Cell<bool>,
+    /// The handles that the last batch with names or parents made.
+    pub(crate) batch: Vec<crate::Entity>,
     /// When it last took the place of another storage, whose components were all lost then.
     swapped_in_at: Tick,
 }
@@ -45,6 +50,8 @@ impl Storage {
             removals: Removals::default(),
             clock: ChangeClock::new(),
             queries: QueryCache::default(),
+            is_lent: Cell::new(false),
+            batch: Vec::new(),
             swapped_in_at: Tick::START,
         }
     }

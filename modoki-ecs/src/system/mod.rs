@@ -124,7 +124,7 @@ where
     Out: SystemOutput,
 {
     fn into_system(mut self, _: &mut World, _: Seal) -> Result<System, AccessConflict> {
-        let run = move |world: &mut World| self(world).into_result().map_err(SystemError::Failed);
+        let run = move |world: &mut World| self(world).into_result().map_err(SystemError::failed);
         Ok(System { run: Box::new(run), resources: Box::default() })
     }
 }
@@ -150,7 +150,7 @@ macro_rules! function_system {
                 let mut state = SystemState::<($($P,)*)>::declaring(world, &mut access)?;
                 let run = move |world: &mut World| {
                     let output = call::<Out, $($P::Item<'_>),*>(&mut self, state.get(world)?);
-                    output.into_result().map_err(SystemError::Failed)
+                    output.into_result().map_err(SystemError::failed)
                 };
                 Ok(System { run: Box::new(run), resources: access.resources() })
             }
@@ -170,8 +170,16 @@ pub enum SystemError {
     MissingResource(&'static str),
     /// It was prepared for another world.
     OtherWorld,
-    /// It returned this error.
-    Failed(Box<dyn Error>),
+    /// It returned an error with this message.
+    Failed(String),
+}
+
+impl SystemError {
+    /// Only the text is kept, so that this error can cross threads whatever the system returned.
+    #[cold]
+    fn failed(error: Box<dyn Error>) -> Self {
+        Self::Failed(error.to_string())
+    }
 }
 
 impl fmt::Display for SystemError {
@@ -184,19 +192,12 @@ impl fmt::Display for SystemError {
                 short_type_name(name)
             ),
             Self::OtherWorld => f.write_str("the system was prepared for another world"),
-            Self::Failed(error) => error.fmt(f),
+            Self::Failed(message) => f.write_str(message),
         }
     }
 }
 
-impl Error for SystemError {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        match self {
-            Self::Failed(error) => error.source(),
-            _ => None,
-        }
-    }
-}
+impl Error for SystemError {}
 
 impl From<AccessConflict> for SystemError {
     fn from(conflict: AccessConflict) -> Self {

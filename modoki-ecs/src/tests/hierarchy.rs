@@ -113,3 +113,13 @@ fn a_switch_is_listed_once_also_after_a_swap() {
         world.swap(world.staging());
     }
 }
+
+#[test]
+fn a_batch_gives_a_handle_for_each_bundle_even_under_a_dead_parent() {
+    let mut world = World::new();
+    let [living, dead] = [(); 2].map(|()| world.spawn(()));
+    world.despawn(dead);
+    let made = world.spawn_batch([dead, living].map(ChildOf)).to_vec();
+    assert_eq!(made.iter().map(|it| world.parent(*it)).collect::<Vec<_>>(), [None, Some(living)]);
+    assert!(!world.contains(made[0]));
+}

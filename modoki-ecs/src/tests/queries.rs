@@ -1,3 +1,7 @@
+use std::cell::RefCell;
+use std::panic::catch_unwind;
+use std::sync::{Mutex, OnceLock};
+
 use super::*;
 use crate::{EntityError, EntityMap};
 
@@ -138,4 +142,36 @@ fn a_parallel_loop_leaves_what_a_plain_one_does() {
     for threads in [(0, 1), (1, 0), (3, 1), (3, 50), (3, 280), (3, 1000)] {
         assert_eq!(outcome(Some(threads)), plain, "{threads:?}");
     }
+}
+
+#[test]
+fn a_parallel_read_visits_each_entity_once() {
+    let mut world = World::new();
+    world.spawn_batch((0..300).map(A));
+    let (pool, seen) = (Pool::with_threads(2), Mutex::new(Vec::new()));
+    let note = |a: &A| seen.lock().unwrap().push(a.0);
+    world.query::<&A>().par_iter(&pool).with_min_batch(7).for_each(note);
+    let mut seen = seen.into_inner().unwrap();
+    seen.sort_unstable();
+    assert!(seen.into_iter().eq(0..300));
+}
+
+#[test]
+fn change_marks_cannot_be_read_while_other_threads_write_them() {
+    type Watching = Query<'static, Entity, Changed<A>>;
+    thread_local!(static SMUGGLED: RefCell<Option<Watching>> = const { RefCell::new(None) });
+    let world = Box::leak(Box::new(World::new()));
+    let first = world.spawn_batch((0..64).map(A))[0];
+    let state = crate::SystemState::<(Query<&mut A>, Watching)>::new(world).unwrap();
+    let (mut writing, watching) = Box::leak(Box::new(state)).get(world).unwrap();
+    SMUGGLED.set(Some(watching));
+    let look = || SMUGGLED.with_borrow(|it| it.as_ref().map(|query| query.contains(first)));
+
+    let (pool, refusal) = (Pool::with_threads(1), OnceLock::new());
+    writing.par_iter_mut(&pool).with_min_batch(1).for_each(|_| match catch_unwind(look) {
+        // The worker leaves batches for this thread.
+        Ok(None) => _ = refusal.wait(),
+        looked => _ = refusal.set(looked.is_err()),
+    });
+    assert_eq!((refusal.get(), look()), (Some(&true), Some(true)));
 }

@@ -14,6 +14,9 @@ impl World {
     /// let gun = world.spawn((Named::new("Gun"), ChildOf(tank), Loaded));
     /// assert_eq!(world.parent(gun), world.find_by_name("Tank"));
     /// ```
+    ///
+    /// # Panics
+    /// If the bundle has one type of component twice.
     #[inline]
     pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
         let entity = self.storage.hierarchy.slots.reserve_mut();
@@ -34,15 +37,22 @@ impl World {
         self.apply_attributes(entity, attributes).expect("a new entity can go under any other");
     }
 
-    /// Makes an entity from each bundle, faster than one by one. Returns their handles, in order.
+    /// Makes an entity from each bundle, faster than one by one. Returns a handle for each, in order.
+    ///
+    /// # Panics
+    /// As [`spawn`](Self::spawn) does.
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> &[Entity] {
         let bundles = bundles.into_iter();
         let (table, first_row) = self.storage.reserve_for::<B>(bundles.size_hint().0);
         if B::HAS_ATTRIBUTES {
-            bundles.for_each(|bundle| _ = self.spawn(bundle));
-        } else {
-            self.storage.spawn_batch(bundles);
+            // The table lacks those whose parents have died.
+            let mut batch = std::mem::take(&mut self.storage.batch);
+            batch.clear();
+            batch.extend(bundles.map(|bundle| self.spawn(bundle)));
+            self.storage.batch = batch;
+            return &self.storage.batch;
         }
+        self.storage.spawn_batch(bundles);
         &self.storage.tables()[table].entities[first_row..]
     }
 
@@ -67,6 +77,9 @@ impl World {
     }
 
     /// Adds components to an entity, replacing those that it has already.
+    ///
+    /// # Panics
+    /// As [`spawn`](Self::spawn) does.
     #[inline]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, mut bundle: B) -> Result<(), EntityError> {
         let at = self.hierarchy().slots.locate(entity).ok_or(EntityError::NotFound(entity))?;

@@ -51,8 +51,8 @@ impl World {
     }
 
     /// Names an entity. The empty name is no name.
-    pub fn set_name(&mut self, entity: Entity, name: &str) -> Result<(), EntityError> {
-        self.storage.hierarchy.set_name(entity, name)
+    pub fn set_name(&mut self, entity: Entity, name: impl AsRef<str>) -> Result<(), EntityError> {
+        self.storage.hierarchy.set_name(entity, name.as_ref())
     }
 
     /// Gives an entity a GUID, or with `None` takes it away.

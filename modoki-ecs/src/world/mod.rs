@@ -112,6 +112,9 @@ impl World {
     }
 
     /// Like [`query_mut`](Self::query_mut), for the entities that pass `F`.
+    ///
+    /// # Panics
+    /// As that does.
     pub fn query_filtered_mut<D: QueryData + 'static, F: QueryFilter>(
         &mut self,
     ) -> Query<'_, D, F> {

@@ -23,11 +23,13 @@ pub(super) struct Route {
     params: Option<Json>,
 }
 
-impl Catalog {
-    pub(super) fn new() -> Self {
+impl Default for Catalog {
+    fn default() -> Self {
         Self { commands: Route::all::<Command>(), queries: Route::all::<Query>() }
     }
+}
 
+impl Catalog {
     pub(super) fn describe(&self) -> Json {
         let routes = [("GET", &self.queries), ("POST", &self.commands)];
         let described = routes.into_iter().flat_map(|(method, routes)| {

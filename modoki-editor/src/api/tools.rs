@@ -45,7 +45,7 @@ pub(super) struct Tool {
 
 impl Tool {
     pub(super) fn all() -> Vec<Self> {
-        let Catalog { commands, queries } = Catalog::new();
+        let Catalog { commands, queries } = Catalog::default();
         let is_alone = |it: &&Route| !GROUPS.iter().any(|(_, group)| group.contains(&&*it.name));
         let reading = queries.iter().filter(|it| it.name != "routes").map(|it| Self::of(it, true));
         let mut tools: Vec<Self> = reading.collect();

@@ -146,12 +146,12 @@ impl Editor {
         match self.folder.kind_of(path) {
             EntryKind::Scene => {
                 let mut scene = Scene::parse(name, &bytes)?;
-                scene.set_id(guid);
+                scene.set_guid(guid);
                 bytes = scene.to_bytes(self.context())?;
             }
             EntryKind::Prefab => {
                 let mut prefab = Prefab::parse(name, &bytes)?;
-                prefab.set_id(guid);
+                prefab.set_guid(guid);
                 bytes = prefab.to_bytes(self.context())?;
             }
             _ if is_json && meta.get("id").is_none() => {

@@ -19,7 +19,7 @@ use crate::{bounds, stock};
 
 pub(super) fn untitled() -> Result<Document> {
     let (mut scene, guid) = (Scene::new("Untitled"), random_guid());
-    scene.set_id(guid);
+    scene.set_guid(guid);
     Ok(Document::new(Content { scene, prefab: None }, guid, None, Vec::new()))
 }
 
@@ -118,7 +118,7 @@ impl Editor {
             Some(entry) => entry.guid(),
             None => Scene::parse(path.as_str(), &bytes)
                 .ok()
-                .and_then(|it| it.id())
+                .and_then(|it| it.guid())
                 .unwrap_or_else(|| Guid::derive(path.as_str())),
         };
         let is_prefab = kind == EntryKind::Prefab;

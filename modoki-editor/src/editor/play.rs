@@ -67,7 +67,7 @@ impl Editor {
             }
             let (mut scene, viewport) =
                 (self.document.content.scene.clone(), self.stage.viewport());
-            scene.set_id(self.document.guid);
+            scene.set_guid(self.document.guid);
             let game = self.project.play(scene, seed.unwrap_or(1), self.player.clone(), |app| {
                 app.insert_resource(viewport);
             });

@@ -188,7 +188,7 @@ impl Editor {
         };
         // An open prefab is checked against the library, which must have the new one by then.
         let before = self.prefabs.clone();
-        prefab.id().into_iter().for_each(|guid| _ = self.prefabs.insert(guid, prefab.clone()));
+        prefab.guid().into_iter().for_each(|guid| _ = self.prefabs.insert(guid, prefab.clone()));
         let mut done =
             self.record(label, edited, changes, gesture).inspect_err(|_| self.prefabs = before)?;
         self.show_all();

@@ -105,7 +105,7 @@ impl Editor {
         let mut content = document.content.clone();
         content.scene.set_path(path.as_str());
         if content.prefab.is_none() {
-            content.scene.set_id(guid);
+            content.scene.set_guid(guid);
         }
         let bytes = content.to_bytes(self.context())?;
         let backup = match self.folder.read_if_there(&path)? {

@@ -3,7 +3,8 @@
 use egui::{ClippedPrimitive, TextureId, TexturesDelta};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use modoki::ecs::World;
-use modoki::gpu::{Compositor, Gpu, GpuError, Layer, LayerFrame, PixelSize, TARGET_FORMAT};
+use modoki::gpu::__private::{GpuExt, LayerFrameExt, TARGET_FORMAT};
+use modoki::gpu::{Compositor, Gpu, GpuError, Layer, LayerFrame, PixelSize};
 
 use crate::painter::Painter;
 
@@ -94,7 +95,7 @@ impl Layer for Panels<'_> {
         queue.submit(self.renderer.update_buffers(
             device,
             queue,
-            frame.encoder,
+            frame.encoder(),
             self.primitives,
             &screen,
         ));

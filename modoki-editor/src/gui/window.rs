@@ -8,7 +8,8 @@ use egui::{Align2, Area, Frame, Id, Ui, UiKind, ViewportId};
 use modoki::__private::{WinitInput, event_loop};
 use modoki::assets::Assets;
 use modoki::frame::PlayState;
-use modoki::gpu::{GpuError, WindowSurface};
+use modoki::gpu::__private::WindowSurface;
+use modoki::gpu::GpuError;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -101,7 +102,7 @@ impl EditorWindow<'_> {
         );
         let window = events
             .create_window(Window::default_attributes().with_title("Modoki").with_inner_size(size));
-        let window = window.map_err(|error| modoki::Error::Window(error.to_string()))?;
+        let window = window.map_err(|error| modoki::__private::Error::Window(error.to_string()))?;
         self.attach(window.into()).map_err(|error| Reason::Failed.because(error))
     }
 
@@ -182,7 +183,7 @@ impl EditorWindow<'_> {
             open.surface.size(),
             output.pixels_per_point,
         )?;
-        open.screen.compositor.present(&mut open.surface)
+        open.surface.present(&open.screen.compositor)
     }
 
     /// A lost device takes the panels' pictures with it. The editor itself is kept.

@@ -12,6 +12,7 @@ use crate::pipeline::When;
 use crate::simulation::Simulation;
 use crate::source::Source;
 use crate::stores::{StoreEntry, Stores};
+use crate::system_config::Seal;
 use crate::{
     ActionSpec, Failure, IntoSystemConfig, Manager, Priority, Service, SetupError, SystemName,
 };
@@ -72,7 +73,7 @@ impl App {
         system: impl IntoSystemConfig<M>,
     ) -> Result<(), SetupError> {
         let Simulation { runner, pipeline, .. } = &mut self.simulation;
-        pipeline.add(runner, self.owner, (priority, When::EveryTick), system.into_config())
+        pipeline.add(runner, self.owner, (priority, When::EveryTick), system.into_config(Seal))
     }
 
     /// Adds a system that mirrors stores into entities. It runs once at first, and then only when
@@ -98,14 +99,14 @@ impl App {
     pub fn add_projection<M>(&mut self, system: impl IntoSystemConfig<M>) -> &mut Self {
         let Simulation { runner, pipeline, .. } = &mut self.simulation;
         let when = (Priority::PROJECTION - 1, When::StoreChanges(None));
-        let result = pipeline.add(runner, self.owner, when, system.into_config());
+        let result = pipeline.add(runner, self.owner, when, system.into_config(Seal));
         self.keep_error(result)
     }
 
     /// Removes a system or a projection, with its actions, and says whether there was one.
     pub fn remove_system<M>(&mut self, system: impl SystemName<M>) -> bool {
         let Simulation { runner, pipeline, .. } = &mut self.simulation;
-        pipeline.remove(runner, self.owner, &system.system_name())
+        pipeline.remove(runner, self.owner, &system.system_name(Seal))
     }
 
     /// The systems' names and priorities, in the order they run.

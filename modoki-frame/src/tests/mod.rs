@@ -21,7 +21,7 @@ use crate::{App, IntoSystemConfig, ManualClock, SystemConfig, Time};
 struct Log(Vec<&'static str>);
 
 fn logs(word: &'static str) -> SystemConfig {
-    (move |mut log: ResMut<Log>| log.0.push(word)).into_config()
+    (move |mut log: ResMut<Log>| log.0.push(word)).into_config(crate::system_config::Seal)
 }
 
 fn app() -> (App, ManualClock) {

@@ -137,3 +137,12 @@ fn the_game_store_follows_entities_and_the_frame_rate() {
     let state = store::<GameState>(&mut app);
     assert_eq!((state.entity_count, state.fps, state.version()), (2, 20, 2));
 }
+
+#[test]
+fn a_removed_source_has_no_value() {
+    let mut app = App::new();
+    app.add_source("lives", |_| 3);
+    assert_eq!(app.world().value("lives"), Some(3.into()));
+    assert!(app.remove_source("lives") && !app.remove_source("lives"));
+    assert_eq!(app.world().value("lives"), None);
+}

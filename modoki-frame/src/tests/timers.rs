@@ -9,6 +9,9 @@ fn timers(app: &mut App) -> &mut Timers {
 
 #[test]
 fn a_repeating_timer_neither_drifts_nor_bursts() {
+    let mut once = Timer::once(2.0);
+    assert_eq!((once.tick(0.5), once.remaining(), once.fraction()), (false, 1.5, 0.25));
+    assert_eq!((once.tick(9.0), once.remaining(), once.fraction()), (true, 0.0, 1.0));
     let mut timer = Timer::repeating(0.1);
     let fired: Vec<_> = (1..=60_000).filter(|_| timer.tick(1.0 / 60.0)).collect();
     assert!(fired.into_iter().eq((6..=60_000).step_by(6)));

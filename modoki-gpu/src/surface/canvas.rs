@@ -1,6 +1,7 @@
 use web_sys::HtmlCanvasElement;
 
-use crate::{Gpu, GpuError, PixelSize, WindowSurface};
+use super::WindowSurface;
+use crate::{Gpu, GpuError, PixelSize};
 
 /// How a browser draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use self::canvas::Target;
 #[cfg(not(target_family = "wasm"))]
 use self::window::Target;
 use crate::blit::Blit;
-use crate::{Gpu, GpuError, PixelSize};
+use crate::{Compositor, Gpu, GpuError, PixelSize};
 
 /// The drawable area of a window, with a [`Gpu`] that can draw on it.
 #[derive(Debug)]
@@ -79,7 +79,13 @@ impl WindowSurface {
         self.config.present_mode = mode;
     }
 
-    pub(crate) fn show(&mut self, picture: &wgpu::TextureView) -> Result<(), GpuError> {
+    /// Shows the compositor's frame. Does nothing while the window is hidden or has no size.
+    ///
+    /// # Errors
+    /// [`GpuError::Surface`] if a lost surface cannot be rebuilt, or whatever [`Gpu::check`]
+    /// reports.
+    pub fn present(&mut self, compositor: &Compositor) -> Result<(), GpuError> {
+        let Some(picture) = compositor.picture() else { return Ok(()) };
         let Some(frame) = self.acquire()? else { return Ok(()) };
         let view = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
         self.blit.run(&self.gpu, picture, &view)?;

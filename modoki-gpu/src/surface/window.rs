@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
+use super::WindowSurface;
 use crate::device::first_working_backend;
-use crate::{Gpu, GpuError, PixelSize, WindowSurface};
+use crate::{Gpu, GpuError, PixelSize};
 
 trait Window: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync {}
 impl<W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync> Window for W {}

@@ -144,3 +144,16 @@ fn steady_play_allocates_nothing() {
     (0..3).for_each(|_| play());
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn an_unbound_control_is_still_held_and_drives_nothing() {
+    let mut rig = Rig::new();
+    rig.bind(|it| {
+        assert!(it.unbind_button("jump", Key::Space) && !it.unbind_button("jump", Key::Space));
+        assert!(it.unbind_axis("moveX", Key::D) && !it.unbind_axis("moveX", Key::D));
+        it
+    });
+    let input = rig.tick([Key::Space, Key::D].map(|key| InputEvent::key(key, true)));
+    assert!(input.raw_held(Key::Space) && !input.raw_held(Key::A));
+    assert_eq!((input.held("jump"), input.axis("moveX")), (false, 0.0));
+}

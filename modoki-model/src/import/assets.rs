@@ -105,9 +105,9 @@ impl Plan {
 
 fn texture_settings(Sampling { color_space, wrap, filter }: Sampling) -> Record {
     let [across, down] = wrap.map(|wrap| match wrap {
-        TextureWrap::Repeat => "repeat",
         TextureWrap::Clamp => "clamp",
         TextureWrap::Mirror => "mirror",
+        _ => "repeat",
     });
     Record::from_iter([
         ("colorspace", if color_space == ColorSpace::Srgb { "srgb" } else { "linear" }),

@@ -10,6 +10,7 @@ pub enum ValueSource {
     /// Always this.
     Constant(f64),
     /// The game time for which the component has been active.
+    #[non_exhaustive]
     Time {
         /// Multiplies the seconds.
         speed: f64,
@@ -17,6 +18,7 @@ pub enum ValueSource {
         wrap: f64,
     },
     /// A store's field or a read source. `true` is 1.
+    #[non_exhaustive]
     Store {
         /// Its name.
         key: String,
@@ -26,6 +28,7 @@ pub enum ValueSource {
         default: f64,
     },
     /// Straight lines between points, level before the first and after the last.
+    #[non_exhaustive]
     Curve {
         /// In rising order of `t`.
         points: Vec<CurvePoint>,
@@ -71,7 +74,12 @@ impl ValueSource {
 
     /// The named value, or 0 while there is none.
     pub fn store(key: impl Into<String>) -> Self {
-        Self::Store { key: key.into(), scale: 1.0, default: 0.0 }
+        Self::store_or(key, 0.0)
+    }
+
+    /// The named value, or `default` while there is none.
+    pub fn store_or(key: impl Into<String>, default: f64) -> Self {
+        Self::Store { key: key.into(), scale: 1.0, default }
     }
 
     /// A curve of (t, v) points that this source drives.
@@ -79,6 +87,18 @@ impl ValueSource {
     pub fn through(self, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let points = points.into_iter().map(|(t, v)| CurvePoint { t, v }).collect();
         Self::Curve { points, scale: 1.0, driver: Box::new(self) }
+    }
+
+    /// Returns it with its result multiplied by `factor`. A named value's default is not.
+    #[must_use]
+    pub fn scaled(mut self, factor: f64) -> Self {
+        match &mut self {
+            Self::Constant(scale)
+            | Self::Time { speed: scale, .. }
+            | Self::Store { scale, .. }
+            | Self::Curve { scale, .. } => *scale *= factor,
+        }
+        self
     }
 
     pub(super) fn read(&self, world: &World, age: f64) -> f64 {

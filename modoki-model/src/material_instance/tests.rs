@@ -21,7 +21,7 @@ fn values(app: &App, entity: Entity) -> Vec<f64> {
 
 #[test]
 fn each_source_gives_its_number_and_stores_are_read_while_paused() {
-    let heat = ValueSource::Store { key: "heat".into(), scale: 2.0, default: 7.0 };
+    let heat = ValueSource::store_or("heat", 7.0).scaled(2.0);
     let curve = ValueSource::store("heat").through([(1.0, 10.0), (3.0, 20.0)]);
     let sources = [0.5.into(), ValueSource::time(2.0, 0.4), heat, curve];
     let all = sources.into_iter().fold(MaterialInstance::default(), |all, source| {

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec2, DVec3};
 use modoki_frame::Viewport;
 
-use crate::{Bounds, Projection, View};
+use crate::{Bounds, Projection, View3D};
 
 /// A half line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +57,7 @@ impl Ray {
 }
 
 /// Positions on the screen are in logical pixels from the viewport's top left, as the pointer's are.
-impl View {
+impl View3D {
     /// The ray through a position on the screen. It starts on the camera's near plane.
     pub fn screen_to_ray(&self, position: DVec2, viewport: &Viewport) -> Ray {
         let across = (position - middle(viewport)) / self.pixels_per_unit(viewport);

@@ -271,6 +271,7 @@ fn a_postprocessor_is_chosen_once_and_runs_at_every_import() {
     let (mut project, file) = (Project::new(), ship());
     project.game.add_plugin(Postprocessor::new("lit", |draft| {
         draft.materials_mut().for_each(|(_, material)| material.metalness = 0.125);
+        draft.set_material("Spare", Material::default().with_roughness(0.25));
         draft.set_mesh("Sail", Shape::Cube.mesh());
         let flag = draft.world().find_by_name("Flag").ok_or("it has no flag")?;
         Ok(draft.world_mut().insert(flag, Light::point(4.0))?)
@@ -278,6 +279,7 @@ fn a_postprocessor_is_chosen_once_and_runs_at_every_import() {
     let refusal = run(project.job(&file).with_postprocessor("lid")).unwrap_err();
     assert_has(&refusal, "there is no postprocessor `lid`; did you mean `lit`?");
     let report = run(project.job(&file).with_postprocessor("lit")).unwrap();
+    assert!(changed(&report).iter().any(|path| path.ends_with("Spare.mat.json")), "{report:?}");
     assert_eq!(changed(&project.import(&file)), [""; 0]);
 
     let app = project.play(&report);

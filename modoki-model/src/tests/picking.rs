@@ -7,8 +7,8 @@ use modoki_input::{InputEvent, InputQueue, MouseButton, Pickable, PointerEvent};
 use super::skeletons::Stage;
 use super::*;
 
-const DOWN: InputEvent = InputEvent::MouseButton { button: MouseButton::Left, down: true };
-const UP: InputEvent = InputEvent::MouseButton { button: MouseButton::Left, down: false };
+const DOWN: InputEvent = InputEvent::mouse_button(MouseButton::Left, true);
+const UP: InputEvent = InputEvent::mouse_button(MouseButton::Left, false);
 const MIDDLE: DVec2 = dvec2(200.0, 100.0);
 
 /// From z = 10, where a unit at z = 0 is ten pixels.
@@ -43,7 +43,7 @@ fn play<const N: usize>(app: &mut App, input: [InputEvent; N]) -> Vec<PointerEve
 fn the_screen_and_the_world_agree_with_the_projection_far_from_the_origin() {
     let viewport = Viewport::new(300.0, 200.0);
     for projection in [Projection::Perspective, Projection::Orthographic] {
-        let mut view = View::default();
+        let mut view = View3D::default();
         (view.camera.projection, view.position.x) = (projection, 1e7);
         let point = dvec3(1e7 + 1.0, 2.0, -3.0);
         let clip = view.clip_from_world(1.5, view.position).project_point3(point - view.position);

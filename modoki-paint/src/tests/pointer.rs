@@ -8,8 +8,8 @@ use modoki_input::{
 
 use super::*;
 
-const DOWN: InputEvent = InputEvent::MouseButton { button: MouseButton::Left, down: true };
-const UP: InputEvent = InputEvent::MouseButton { button: MouseButton::Left, down: false };
+const DOWN: InputEvent = InputEvent::mouse_button(MouseButton::Left, true);
+const UP: InputEvent = InputEvent::mouse_button(MouseButton::Left, false);
 
 fn at(x: f64, y: f64) -> InputEvent {
     InputEvent::mouse_move(x, y)

@@ -58,7 +58,8 @@ pub enum ParticleBlend {
     Normal,
     /// They add light to it.
     #[default]
-    Additive,
+    #[field(name = "additive")]
+    Add,
     /// They darken it. In 3D this is `normal`.
     Multiply,
     /// They lighten it. In 3D this is `normal`.
@@ -138,7 +139,7 @@ impl Default for Trail {
 impl Default for ParticleLook {
     fn default() -> Self {
         Self {
-            blend: ParticleBlend::Additive,
+            blend: ParticleBlend::Add,
             mode: ParticleMode::Billboard,
             texture: AssetRef::NONE,
             aspect: 1.0,

@@ -74,7 +74,7 @@ macro_rules! character_controller {
             /// Asks for a jump. The next step clears it.
             #[field(runtime_only, group = "Input")]
             pub jump: bool,
-            /// Whether the button is still down. If not, `jump_cut` shortens the jump.
+            /// Whether the button is still down. If not, the jump is cut short.
             #[field(runtime_only, group = "Input")]
             pub jump_held: bool,
             /// Asks to fall through the one-way platform below. The next step clears it.

@@ -5,8 +5,9 @@ use modoki_ecs::{AssetKind, Component};
 use rapier3d::parry::transformation::try_convex_hull;
 
 /// The kind of asset that a collider's `mesh` names: a `.mesh.json`.
+/// [`AssetRef::cast`](modoki_ecs::AssetRef::cast) makes one from the mesh that a renderable names.
 #[derive(Debug)]
-pub enum ColliderMeshAsset {}
+pub struct ColliderMeshAsset(());
 
 impl AssetKind for ColliderMeshAsset {
     const NAME: &str = "mesh";

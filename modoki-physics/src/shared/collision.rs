@@ -3,36 +3,40 @@ use modoki_frame::Phase;
 
 use super::dim::DVector;
 
-/// The event of two colliders that have met or parted. At an exit, either entity may be gone.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Collision {
-    /// The entity of one collider. Use [`seen_from`](Self::seen_from) to choose which.
-    pub this: Entity,
-    /// The entity of the other collider.
-    pub other: Entity,
-    /// The entity of the body that `this` is part of, if any.
-    pub this_body: Option<Entity>,
-    /// The entity of the body that `other` is part of, if any.
-    pub other_body: Option<Entity>,
-    /// Met or parted.
-    pub phase: Phase,
-    /// Whether either is a sensor.
-    pub is_sensor: bool,
-    /// How two solids met. Sensors and exits have none.
-    pub contact: Option<Contact>,
+super::dim::named! {
+    /// The event of two colliders that have met or parted. At an exit, either entity may be gone.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Collision as Collision2D or Collision3D {
+        /// The entity of one collider. Use [`seen_from`](Self::seen_from) to choose which.
+        pub this: Entity,
+        /// The entity of the other collider.
+        pub other: Entity,
+        /// The entity of the body that `this` is part of, if any.
+        pub this_body: Option<Entity>,
+        /// The entity of the body that `other` is part of, if any.
+        pub other_body: Option<Entity>,
+        /// Met or parted.
+        pub phase: Phase,
+        /// Whether either is a sensor.
+        pub is_sensor: bool,
+        /// How two solids met. Sensors and exits have none.
+        pub contact: Option<Contact>,
+    }
 }
 
-/// How two solids met.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// Where, in the world.
-    pub point: DVector,
-    /// It points out of `other`, towards `this`. So it points up for one that lands on the other.
-    pub normal: DVector,
-    /// How fast they were closing along the normal, in world units per second.
-    pub speed: f64,
+super::dim::named! {
+    /// How two solids met.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Contact as Contact2D or Contact3D {
+        /// Where, in the world.
+        pub point: DVector,
+        /// It points out of `other`, towards `this`. So it points up for one that lands on the other.
+        pub normal: DVector,
+        /// How fast they were closing along the normal, in world units per second.
+        pub speed: f64,
+    }
 }
 
 impl Collision {

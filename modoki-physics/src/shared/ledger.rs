@@ -140,7 +140,7 @@ impl Ledger {
 
     /// Gives the news to the journal, as events and as actions.
     pub(super) fn report(&mut self, world: &mut World) {
-        let journals_contacts = world.resource() == Some(&JournalContacts(true));
+        let journals_contacts = world.resource().is_some_and(|it: &JournalContacts| it.enabled);
         for (parties, collision) in self.news.drain(..) {
             record(world, &parties, collision, journals_contacts);
             parties[0].raise::<OnCollision>(world, collision.other, collision.phase);

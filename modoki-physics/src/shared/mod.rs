@@ -24,10 +24,7 @@ mod world;
 mod write_back;
 
 pub(super) use self::bodies::placement_now;
-pub use self::collision::{Collision, Contact};
-pub use self::plugin::PhysicsPlugin;
-pub use self::queries::Hit;
-pub use self::world::PhysicsWorld;
+pub use self::{collision::*, plugin::*, queries::*, world::*};
 use super as dim;
 
 fn check<'w>(

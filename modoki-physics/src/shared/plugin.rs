@@ -6,9 +6,11 @@ use super::dim::{Collider, Controller, Joint, OnCollision, RigidBody, SYSTEM, Se
 use super::world::{PhysicsWorld, Stage};
 use crate::PhysicsLayers;
 
-/// Registers one dimension's components, and steps them at [`Priority::PHYSICS`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PhysicsPlugin;
+super::dim::named! {
+    /// Registers one dimension's components, and steps them at [`Priority::PHYSICS`].
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct PhysicsPlugin as PhysicsPlugin2D or PhysicsPlugin3D;
+}
 
 impl Plugin for PhysicsPlugin {
     fn build(self, app: &mut App) {

@@ -18,20 +18,22 @@ use super::world::PhysicsWorld;
 use crate::PhysicsFilter;
 use crate::check::{HUGE, Quantity};
 
-/// What a cast has met.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// The entity of the collider.
-    pub entity: Entity,
-    /// The entity of the body that the collider is part of, if any.
-    pub body: Option<Entity>,
-    /// Where the collider was met.
-    pub point: DVector,
-    /// It points out of the collider. For a ray that starts inside, it is zero.
-    pub normal: DVector,
-    /// How far the ray or the shape went first.
-    pub distance: f64,
+super::dim::named! {
+    /// What a cast has met.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Hit as Hit2D or Hit3D {
+        /// The entity of the collider.
+        pub entity: Entity,
+        /// The entity of the body that the collider is part of, if any.
+        pub body: Option<Entity>,
+        /// Where the collider was met.
+        pub point: DVector,
+        /// It points out of the collider. For a ray that starts inside, it is zero.
+        pub normal: DVector,
+        /// How far the ray or the shape went first.
+        pub distance: f64,
+    }
 }
 
 impl Hit {

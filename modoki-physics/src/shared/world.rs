@@ -10,23 +10,22 @@ use super::orders::Order;
 use super::simulation::Simulation;
 use crate::PhysicsLayers;
 
-/// The simulation, as a resource: it pushes bodies, and answers questions about them.
-///
-/// Pushes wait for the next step, so they work on a body that was spawned in this tick. They take a
-/// body or any collider that is part of it, and do nothing to one that is inactive or gone.
-///
-/// Queries see the world as it was at the start of the tick, or from priority 175 on, after the step.
-///
-/// One text serves both dimensions. In it `DVector` is `DVec2` or `DVec3`, `DSpin` is `f64` or
-/// `DVec3`, and `Hit` and `Probe` are those that end in `2D` or `3D`.
-#[derive(Default)]
-pub struct PhysicsWorld {
-    /// `None` while the world has no body, collider or joint.
-    pub(super) simulation: Option<Box<Simulation>>,
-    pub(super) orders: Vec<(Entity, Order)>,
-    /// Warnings from queries, which have no world to give them to.
-    pub(super) complaints: RefCell<Vec<String>>,
-    layers_seen: Tick,
+super::dim::named! {
+    /// The simulation, as a resource: it pushes bodies, and answers questions about them.
+    ///
+    /// Pushes wait for the next step, so they work on a body that was spawned in this tick. They take a
+    /// body or any collider that is part of it, and do nothing to one that is inactive or gone.
+    ///
+    /// Queries see the world as it was at the start of the tick, or from priority 175 on, after the step.
+    #[derive(Default)]
+    pub struct PhysicsWorld as PhysicsWorld2D or PhysicsWorld3D {
+        /// `None` while the world has no body, collider or joint.
+        pub(super) simulation: Option<Box<Simulation>>,
+        pub(super) orders: Vec<(Entity, Order)>,
+        /// Warnings from queries, which have no world to give them to.
+        pub(super) complaints: RefCell<Vec<String>>,
+        layers_seen: Tick,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

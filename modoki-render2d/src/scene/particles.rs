@@ -101,7 +101,7 @@ fn emit_cloud(
         ParticleBlend::Screen => Blend::Screen,
         _ => Blend::Over,
     };
-    let adds = look.blend == ParticleBlend::Additive;
+    let adds = look.blend == ParticleBlend::Add;
     let mut push = |position: Vec3, x_axis: DVec2, tile: Tile| {
         let axes = DMat2::from_cols(x_axis, x_axis.perp());
         let pose = *space * DAffine2::from_mat2_translation(axes, position.truncate().into());

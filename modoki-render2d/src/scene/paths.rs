@@ -7,6 +7,7 @@ use std::sync::{Arc, Weak};
 
 use glam::{DAffine2, DVec2};
 use modoki_ecs::{Changed, Component, Entity, EntityMap, Tick, World};
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::Gpu;
 use modoki_paint::__private::Ink;
 use modoki_paint::Path2D;

@@ -85,7 +85,7 @@ fn a_3d_effect_is_drawn_only_under_a_canvas_and_in_its_units() {
 fn a_linear_colour_is_encoded_once_and_each_blend_applies() {
     use ParticleBlend::*;
     for (blend, expected) in
-        [(Normal, 0x808080), (Additive, 0xc0c0c0), (Multiply, 0x202020), (Screen, 0xa0a0a0)]
+        [(Normal, 0x808080), (Add, 0xc0c0c0), (Multiply, 0x202020), (Screen, 0xa0a0a0)]
     {
         let mut stage = Stage::for_particles(8, 8);
         stage.add(square(0x404040, 9.0), 4.0, 4.0);

@@ -1,6 +1,7 @@
 use std::f64::consts::PI;
 
 use glam::{DVec2, dvec3};
+use modoki_gpu::__private::GpuExt;
 use modoki_paint::{BlendMode, Canvas2D, ScaleMode};
 
 use super::*;

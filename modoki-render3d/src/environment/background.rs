@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3};
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::LayerFrame;
-use modoki_model::{Camera, Environment, Projection, View};
+use modoki_model::{Camera, Environment, Projection, View3D};
 use wgpu::TextureViewDimension::{Cube, D2};
 use wgpu::{BindingResource, ShaderStages};
 
@@ -64,7 +65,7 @@ impl Background {
         frame: &mut LayerFrame<'_>,
         (maps, sampler): (&Maps, &wgpu::Sampler),
         environment: &Environment,
-        view: &View,
+        view: &View3D,
         formats: SceneFormats,
     ) -> bool {
         let device = frame.gpu.device();

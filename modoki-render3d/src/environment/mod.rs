@@ -7,8 +7,9 @@ use background::Background;
 use bytemuck::{Pod, Zeroable};
 use modoki_assets::Assets;
 use modoki_ecs::AssetRef;
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::{Gpu, LayerFrame};
-use modoki_model::{Environment, EnvironmentMap, View};
+use modoki_model::{Environment, EnvironmentMap, View3D};
 use prefilter::{Maps, Prefilter, cube, cube_view};
 use wgpu::BindingResource;
 use wgpu::TextureViewDimension::Cube;
@@ -85,7 +86,7 @@ impl Environment3D {
         &mut self,
         frame: &mut LayerFrame<'_>,
         &Stage { world, assets, .. }: &Stage<'_>,
-        view: &View,
+        view: &View3D,
         formats: SceneFormats,
     ) -> bool {
         let environment = Environment::of(world).unwrap_or_default();

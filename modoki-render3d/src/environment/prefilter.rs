@@ -1,6 +1,7 @@
 //! Turns a panorama into cubes that hold its light as surfaces of each roughness see it.
 
 use bytemuck::{Pod, Zeroable};
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::{LayerFrame, PixelSize};
 use modoki_model::__private::texels_of;
 use modoki_model::EnvironmentMap;

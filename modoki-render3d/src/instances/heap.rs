@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::{LayerFrame, PixelSize};
 
 pub(crate) type Texel = [f32; 4];

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::LayerFrame;
 use modoki_model::Side;
 use wgpu::Face;

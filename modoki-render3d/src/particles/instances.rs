@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, DAffine3, DQuat, DVec3, Quat, Vec2, Vec3, Vec4};
 use modoki_assets::Texture;
 use modoki_ecs::{AssetRef, Entity};
-use modoki_model::{Projection, View};
+use modoki_model::{Projection, View3D};
 use modoki_particles::__private::{Cloud, Particle, Shown, Stamp, shown, size_scale};
 use modoki_particles::{ParticleBlend, ParticleLook, ParticleMesh, ParticleMode, ParticleSpace};
 
@@ -103,7 +103,7 @@ impl Instances {
     pub(super) fn update(
         &mut self,
         stage: &Stage<'_>,
-        view: &View,
+        view: &View3D,
         origin: DVec3,
         knows_depth: bool,
     ) -> bool {
@@ -154,7 +154,7 @@ impl Instances {
 
     fn add_cloud(&mut self, cloud: Cloud<'_>, space: &Affine3A, eye: &Eye) {
         let (look, scale) = (cloud.look(), size_scale(&space.matrix3.into()));
-        let adds = if look.blend == ParticleBlend::Additive { ADDS } else { 0 };
+        let adds = if look.blend == ParticleBlend::Add { ADDS } else { 0 };
         let [right, up, back] = Vec3::AXES.map(|axis| eye.rotation * axis);
         let body = Body::of(look);
 

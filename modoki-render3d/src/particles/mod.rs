@@ -6,6 +6,7 @@ use glam::Vec3;
 use instances::{Body, Instance, Instances};
 use modoki_assets::Texture;
 use modoki_ecs::AssetRef;
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::LayerFrame;
 use modoki_model::{Mesh, MeshData, Shape};
 use modoki_particles::__private::shown;

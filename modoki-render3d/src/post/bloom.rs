@@ -2,6 +2,7 @@
 //! `strength` and `radius` mean the same here.
 
 use bytemuck::{Pod, Zeroable};
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::{LayerFrame, PixelSize};
 use modoki_model::BloomPostFx;
 use wgpu::TextureView;

@@ -1,6 +1,7 @@
 //! Passes that make one picture from up to three others.
 
 use bytemuck::Pod;
+use modoki_gpu::__private::GpuExt;
 use modoki_gpu::{LayerFrame, PixelSize};
 use wgpu::{BindingResource, ShaderStages, TextureFormat, TextureView};
 

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use modoki_ecs::Color;
+use modoki_gpu::__private::LayerFrameExt;
 use modoki_gpu::LayerFrame;
 use modoki_model::{Settings3D, ToneMapping};
 use wgpu::TextureView;
@@ -57,7 +58,7 @@ impl Tone {
             is_supersampled: (size_of_view(picture) != frame.size).into(),
         };
         self.step.set(frame, data);
-        let target = frame.target;
+        let target = frame.target();
         self.filter.run(frame, "show", &mut self.step, &[picture, glow.unwrap_or(picture)], target);
     }
 }
@@ -66,10 +67,10 @@ impl Tone {
 pub(crate) fn fill(frame: &mut LayerFrame<'_>, color: Color, settings: &Settings3D) {
     let encoded = tone_curves::to_screen(Vec3::from(color.to_linear()), settings);
     let [r, g, b] = encoded.as_dvec3().to_array();
-    frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+    frame.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("background"),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: frame.target,
+            view: frame.target(),
             depth_slice: None,
             resolve_target: None,
             ops: wgpu::Operations {

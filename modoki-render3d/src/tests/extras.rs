@@ -3,7 +3,7 @@
 use modoki_ecs::{ChildOf, ResMut};
 use modoki_frame::{IntoSystemConfig, Priority};
 use modoki_gpu::Compositor;
-use modoki_model::{DebugLines3D, Fog, View};
+use modoki_model::{DebugLines3D, Fog, View3D};
 use modoki_transform::__private::PreviousPoses;
 
 use super::props::*;
@@ -62,7 +62,7 @@ fn a_second_renderer_has_its_own_view_and_lines_and_misses_no_change() {
     let mut studio = Studio::head_on();
     let cube = studio.primitive(Shape::Cube, unlit(0xff0000));
     let cube = studio.spawn((at(0.0, 0.0, 0.0), cube));
-    let (mut editor, mut view) = (Renderer3D::new(), View::default());
+    let (mut editor, mut view) = (Renderer3D::new(), View3D::default());
     (view.position, view.rotation) = (DVec3::new(5.0, 0.0, 10.0), Default::default());
     view.camera.clear_color = Color::rgb(0x0000ff);
     editor.set_view(view);

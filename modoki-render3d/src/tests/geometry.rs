@@ -1,4 +1,5 @@
 use modoki_ecs::ChildOf;
+use modoki_gpu::__private::GpuExt;
 
 use super::*;
 

@@ -40,7 +40,7 @@ impl Scene {
     }
 
     /// Makes a prefab of an entity and all that is below it, and leaves an instance in its place.
-    /// Put the prefab into the library under its [`id`](Prefab::id), and save both files. `path`
+    /// Put the prefab into the library under its [GUID](Prefab::guid), and save both files. `path`
     /// names it in messages.
     ///
     /// The instance keeps the entity's GUID and position. The others take members' GUIDs, and the

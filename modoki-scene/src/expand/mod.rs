@@ -137,7 +137,7 @@ impl<'a> Expansion<'a> {
         anchor: Anchor,
         prefabs: &'a Prefabs,
     ) -> Result<Self, FileError> {
-        let budget = Budget::of(prefab.document(), prefab.id(), prefabs)?;
+        let budget = Budget::of(prefab.document(), prefab.guid(), prefabs)?;
         Ok(unfold::prefab(prefab, anchor, prefabs, budget).link())
     }
 

@@ -55,7 +55,7 @@ pub(super) fn prefab<'a>(
     unfolded.push(anchor.root, &prefab.document().entries()[0], 0, None);
     unfolded.fill(Frame {
         prefab,
-        source: prefab.id(),
+        source: prefab.guid(),
         is_stand_in: false,
         made_by: None,
         outer: None,

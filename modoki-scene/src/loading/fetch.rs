@@ -52,7 +52,7 @@ impl Supplied {
 
     pub(super) fn add(&mut self, assets: &mut Assets, scene: Scene) -> Guid {
         let name = scene.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let guid = scene.id().unwrap_or_else(|| Guid::derive(&format!("supplied:{name}")));
+        let guid = scene.guid().unwrap_or_else(|| Guid::derive(&format!("supplied:{name}")));
         assets.insert(&self.owner, guid, scene);
         self.names.insert(guid, name);
         guid

@@ -64,14 +64,14 @@ impl Prefab {
     }
 
     /// The GUID by which instances name it, if it has one.
-    pub fn id(&self) -> Option<Guid> {
+    pub fn guid(&self) -> Option<Guid> {
         self.document().id()
     }
 
     /// Gives it a GUID, as a new file or a copy needs.
-    pub fn set_id(&mut self, id: Guid) {
+    pub fn set_guid(&mut self, guid: Guid) {
         let mut document = self.document().clone();
-        document.set_id(id);
+        document.set_id(guid);
         *self = Self::new(document);
     }
 
@@ -124,7 +124,7 @@ impl Prefab {
 
     /// Where its GUIDs grow from when it is looked at alone.
     pub(crate) fn own_anchor(&self) -> Anchor {
-        Anchor::at(self.id().unwrap_or(Guid::derive("prefab")))
+        Anchor::at(self.guid().unwrap_or(Guid::derive("prefab")))
     }
 
     pub(crate) fn expand<'a>(&'a self, prefabs: &'a Prefabs) -> Result<Expansion<'a>, FileError> {

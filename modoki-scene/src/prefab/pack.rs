@@ -64,7 +64,7 @@ impl Packed {
 
         let prefab = Prefab::new(document);
         let expansion = prefab.expand(context.prefabs)?;
-        if expansion.budget.cycles.iter().any(|&(_, inner)| Some(inner) == prefab.id()) {
+        if expansion.budget.cycles.iter().any(|&(_, inner)| Some(inner) == prefab.guid()) {
             return Err(FileError::content(prefab.path(), "a prefab cannot contain itself"));
         }
         Ok(Self { prefab: Prefab::new(save::settled(&expansion)), rows })

@@ -125,7 +125,7 @@ impl Project {
     }
 
     fn add(&mut self, prefab: Prefab) {
-        self.prefabs.insert(prefab.id().unwrap(), prefab);
+        self.prefabs.insert(prefab.guid().unwrap(), prefab);
     }
 
     fn context(&self) -> Context<'_> {

@@ -156,7 +156,7 @@ fn entities_become_a_prefab_and_an_instance_of_it() {
         world.find_by_name("Flag")
     );
 
-    let again = Edit::instantiate(well.id().unwrap(), None, Record::new());
+    let again = Edit::instantiate(well.guid().unwrap(), None, Record::new());
     let root = scene.edit(&[again], project.context()).unwrap().created[0];
     let world = project.spawn(&scene);
     let bucket = world.children(world.find_by_guid(root).unwrap()).next().unwrap();

@@ -192,7 +192,7 @@ proptest! {
         };
         let Ok((prefab, _)) = outcome else { return Ok(()) };
         // Other instances of the prefab change, as they should.
-        let uses = |it: crate::SceneEntity<'_>| it.prefab() == prefab.id();
+        let uses = |it: crate::SceneEntity<'_>| it.prefab() == prefab.guid();
         if scene.outline(project.context()).unwrap().entities().filter(|it| uses(*it)).count() == 1 {
             project.add(Prefab::parse("", &prefab.to_bytes(project.context()).unwrap()).unwrap());
             prop_assert_eq!(shape(&project.reloaded(&scene), &project), before);

@@ -79,7 +79,7 @@ impl Handler<'_> {
     pub(super) fn keyboard_takes(&mut self, event: &InputEvent) -> bool {
         let is_text_spent = std::mem::take(&mut self.ui.keyboard.is_text_spent);
         match *event {
-            InputEvent::Key { key, down } => {
+            InputEvent::Key { key, down, .. } => {
                 self.ui.keyboard.note_modifier(key, down);
                 self.ui.keyboard.spent.take_if(|spent| *spent == key);
                 if down { self.press_key(key) } else { self.switch(key.into(), false) }

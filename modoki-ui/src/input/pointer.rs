@@ -108,14 +108,14 @@ impl Handler<'_> {
                     (false, true);
                 false
             }
-            InputEvent::MouseButton { button: MouseButton::Left, down: true } => {
+            InputEvent::MouseButton { button: MouseButton::Left, down: true, .. } => {
                 self.press(None, mouse)
             }
             InputEvent::MouseButton { button: MouseButton::Left, .. } => self.release(None, true),
             InputEvent::MouseButton { .. } => self.target(mouse).is_some(),
-            InputEvent::Wheel { delta } => self.turn_wheel(delta),
-            InputEvent::TouchStart { id, position } => self.press(Some(id), position),
-            InputEvent::TouchMove { id, position } => self.drag(Some(id), position),
+            InputEvent::Wheel { delta, .. } => self.turn_wheel(delta),
+            InputEvent::TouchStart { id, position, .. } => self.press(Some(id), position),
+            InputEvent::TouchMove { id, position, .. } => self.drag(Some(id), position),
             InputEvent::TouchEnd { id } => self.release(Some(id), true),
             InputEvent::TouchCancel { id } => self.release(Some(id), false),
             InputEvent::FocusLost => {

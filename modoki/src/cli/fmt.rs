@@ -81,15 +81,15 @@ fn format(file: &File<'_>, context: Context<'_>, writes: bool) -> Result<Outcome
     let id_for = |written: Option<&Value>| {
         let is_blank = written.is_none_or(|id| *id == Value::Null || id.as_str() == Some(""));
         let stand_in = file.entry.filter(|entry| entry.guid_status() != GuidStatus::Duplicate);
-        is_blank.then(|| stand_in.map(Entry::guid).or_else(|| Scene::new("").id())).flatten()
+        is_blank.then(|| stand_in.map(Entry::guid).or_else(|| Scene::new("").guid())).flatten()
     };
     let new = if file.kind == EntryKind::Prefab {
         let mut prefab = Prefab::parse(&file.path, &old)?;
-        id_for(prefab.key("id")).into_iter().for_each(|id| prefab.set_id(id));
+        id_for(prefab.key("id")).into_iter().for_each(|id| prefab.set_guid(id));
         (!prefab.is_read_only()).then(|| prefab.to_bytes(context))
     } else {
         let mut scene = file.scene(&old)?;
-        id_for(scene.key("id")).into_iter().for_each(|id| scene.set_id(id));
+        id_for(scene.key("id")).into_iter().for_each(|id| scene.set_guid(id));
         (!scene.is_read_only()).then(|| scene.to_bytes(context))
     };
     if let Some(problem) = repeated_key(&old) {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use modoki_ecs::World;
 use modoki_frame::{App, Frame, FramePriority, GameState, Store, Viewport};
-use modoki_gpu::{Compositor, Gpu, GpuError, Layer, PixelSize, WindowSurface};
+use modoki_gpu::__private::WindowSurface;
+use modoki_gpu::{Compositor, Gpu, GpuError, Layer, PixelSize};
 
 use crate::launch::Launched;
 
@@ -119,7 +120,7 @@ impl Shared {
         world.insert_resource(self.compositor.stats());
         match &mut self.output {
             Output::Picture(_) => Ok(()),
-            Output::Window(surface) => self.compositor.present(surface),
+            Output::Window(surface) => surface.present(&self.compositor),
         }
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use modoki::UiLayer;
 use modoki::frame::{Frame, FramePriority};
-use modoki::gpu::{GpuError, Layer, LayerFrame, wgpu};
+use modoki::gpu::unstable::{GpuExt, wgpu};
+use modoki::gpu::{GpuError, Layer, LayerFrame};
 use modoki::input::InputEvent;
 use modoki::model::Postprocessor;
 use modoki::prelude::*;

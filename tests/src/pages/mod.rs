@@ -3,6 +3,7 @@
 mod components;
 mod first_game;
 mod links;
+mod systems;
 
 use crate::support::repository;
 

@@ -21,7 +21,7 @@ pub(crate) struct Monkey {
 
 impl Monkey {
     /// What it does before one tick.
-    pub(crate) fn act(&mut self, game: &mut Harness) {
+    pub(crate) fn act(&mut self, game: &mut Harness, may_navigate: bool) {
         while self.rng.chance(0.3) {
             let viewport = game.world().resource::<Viewport>().copied().unwrap_or_default();
             game.input(self.event(viewport));
@@ -31,7 +31,7 @@ impl Monkey {
             let [width, height] = [(); 2].map(|()| self.rng.between(1.0, 2000.0));
             world.insert_resource(Viewport::new(width, height).with_scale_factor(1.5));
         }
-        if self.rng.chance(0.004) {
+        if may_navigate && self.rng.chance(0.004) {
             self.navigate(&mut world.resource_or_default());
         }
     }

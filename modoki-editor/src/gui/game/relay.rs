@@ -70,20 +70,20 @@ impl Relay {
         let id = MOUSE_FINGER;
         let as_finger = match (event, self.mouse) {
             _ if !glass.has_touch => None,
-            (MouseButton { button: self::MouseButton::Left, down: true }, _) => {
-                over.map(|position| TouchStart { id, position })
+            (MouseButton { button: self::MouseButton::Left, down: true, .. }, _) => {
+                over.map(|at| InputEvent::touch_start(id, at.x, at.y))
             }
             (MouseButton { button: self::MouseButton::Left, .. }, _) => Some(TouchEnd { id }),
-            (MouseMove { .. }, Some(position)) => Some(TouchMove { id, position }),
+            (MouseMove { .. }, Some(at)) => Some(InputEvent::touch_move(id, at.x, at.y)),
             _ => None,
         };
         match *as_finger.as_ref().unwrap_or(event) {
-            TouchStart { id, position } if glass.rect.contains(position) => {
+            TouchStart { id, position, .. } if glass.rect.contains(position) => {
                 self.fingers.push(id);
-                feed(TouchStart { id, position: inside(position) });
+                feed(InputEvent::touch_start(id, inside(position).x, inside(position).y));
             }
-            TouchMove { id, position } if self.fingers.contains(&id) => {
-                feed(TouchMove { id, position: inside(position) })
+            TouchMove { id, position, .. } if self.fingers.contains(&id) => {
+                feed(InputEvent::touch_move(id, inside(position).x, inside(position).y))
             }
             ref end @ (TouchEnd { id } | TouchCancel { id }) if self.fingers.contains(&id) => {
                 self.fingers.retain(|it| *it != id);
@@ -103,10 +103,10 @@ impl Relay {
                     feed(at.map_or(MouseLeave, |position| MouseMove { position }));
                 }
                 match *event {
-                    MouseButton { button, down: true } if over.is_some() => {
+                    MouseButton { button, down: true, .. } if over.is_some() => {
                         self.buttons.push(button)
                     }
-                    MouseButton { button, down: false } if self.buttons.contains(&button) => {
+                    MouseButton { button, down: false, .. } if self.buttons.contains(&button) => {
                         self.buttons.retain(|it| *it != button)
                     }
                     Wheel { .. } if over.is_some() => {}

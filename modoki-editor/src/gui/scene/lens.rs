@@ -3,7 +3,7 @@
 use modoki::ecs::{Entity, World};
 use modoki::frame::Viewport;
 use modoki::glam::{DAffine2, DVec2, DVec3};
-use modoki::model::{Projection, Ray, View};
+use modoki::model::{Projection, Ray, View3D};
 use modoki::paint::__private::{canvas_of, canvas_to_viewport, viewport_rect};
 use modoki::paint::Rect;
 
@@ -22,7 +22,7 @@ pub(in crate::gui) struct Eye {
 /// Looks at one world: that of 3D, or that of a canvas.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::gui) enum Lens {
-    Space(View, Rect),
+    Space(View3D, Rect),
     Plane(DAffine2),
 }
 

@@ -12,7 +12,7 @@ fn a_landing_reaches_events_the_journal_and_both_sides_actions() {
         Ok(())
     };
     rig.app.insert_resource(Vec::<Crossing>::new()).add_action("note", note);
-    rig.app.insert_resource(crate::JournalContacts(true));
+    rig.app.insert_resource(crate::JournalContacts::default().with_enabled(true));
     rig.world().insert(floor, OnCollision::default().with_on_enter("note")).unwrap();
     let body = RigidBody::dynamic().with_gravity_scale(0.0).with_velocity(v(0.0, -3.0));
     let stone =
@@ -89,7 +89,7 @@ fn a_pause_keeps_contacts_and_a_stop_forgets_them() {
     {
         let clock = ManualClock::default();
         let mut rig = Rig { app: App::with_clock(clock.clone()), events: Vec::new() };
-        rig.app.add_plugin(PhysicsPlugin).start();
+        rig.app.add_plugin(PhysicsPlugin {}).start();
         let floor = rig.spawn((at(0.0, -1.0), block(5.0, 1.0)));
         let stone = rig.spawn((at(0.0, 0.5), RigidBody::dynamic(), ball(0.5)));
         rig.run(5).app.insert_resource(state);

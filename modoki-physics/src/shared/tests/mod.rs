@@ -15,11 +15,13 @@ use modoki_frame::{App, Phase, Priority, Time};
 use modoki_transform::{Poses, Transform};
 
 pub(in super::super) use self::rig::{Rig, near};
+use super::collision::Collision;
 use super::dim::tests::{METER, at, ball, block, capsule, flat, probe, spin, v};
 use super::dim::{
     Collider, Controller, DVector, Joint, JointType, OnCollision, RigidBody, Settings, UP,
 };
-use super::{Collision, PhysicsPlugin, PhysicsWorld};
+use super::plugin::PhysicsPlugin;
+use super::world::PhysicsWorld;
 use crate::{BodyType, PhysicsFilter, PhysicsLayers};
 
 /// Turned to the left by `angle`.
@@ -44,7 +46,7 @@ mod rig {
     impl Rig {
         pub(crate) fn new() -> Self {
             let mut app = App::new();
-            app.add_plugin(modoki_input::InputPlugin).add_plugin(PhysicsPlugin);
+            app.add_plugin(modoki_input::InputPlugin).add_plugin(PhysicsPlugin {});
             Self { app, events: Vec::new() }
         }
 

@@ -65,7 +65,7 @@ fn they_blend_back_to_front_unless_an_order_is_given_and_fog_dims_those_that_add
     raised.render.render_order = 1;
     studio.world().insert(back, ParticleEmitter::new(raised.clone())).unwrap();
     assert_near(middle(&studio.shoot()), [0, 0, 255]);
-    raised.render.blend = ParticleBlend::Additive;
+    raised.render.blend = ParticleBlend::Add;
     studio.world().insert(back, ParticleEmitter::new(raised)).unwrap();
     assert_near(middle(&studio.shoot()), [0.5, 0.0, 1.0].map(encoded));
 
@@ -114,7 +114,7 @@ fn far_from_the_origin_they_glide_between_ticks_and_cost_nothing_while_paused() 
 #[test]
 fn emitters_of_one_texture_share_a_draw_call() {
     let (mut studio, _) = with_particles();
-    for blend in [ParticleBlend::Additive, ParticleBlend::Normal].repeat(10) {
+    for blend in [ParticleBlend::Add, ParticleBlend::Normal].repeat(10) {
         let effect = ParticleEffect::default().with_emission(Emission::burst(100));
         let effect = effect.with_render(ParticleLook::default().with_blend(blend));
         studio.spawn((Transform::default(), ParticleEmitter::new(effect)));

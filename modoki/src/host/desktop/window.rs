@@ -4,7 +4,8 @@ use std::panic;
 use std::sync::Arc;
 
 use modoki_frame::Viewport;
-use modoki_gpu::{GpuError, Image, PixelSize, WindowSurface};
+use modoki_gpu::__private::WindowSurface;
+use modoki_gpu::{GpuError, Image, PixelSize};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};

@@ -1,6 +1,7 @@
 //! Makes a window what the [`WindowSettings`] ask for.
 
-use modoki_gpu::{PixelSize, WindowSurface};
+use modoki_gpu::__private::WindowSurface;
+use modoki_gpu::PixelSize;
 use winit::dpi::LogicalSize;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowAttributes};
 

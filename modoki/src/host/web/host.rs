@@ -2,7 +2,8 @@
 #![allow(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
 
 use modoki_frame::{Insets, Viewport};
-use modoki_gpu::{BrowserApi, GpuError, PixelSize, WindowSurface};
+use modoki_gpu::__private::{BrowserApi, WindowSurface};
+use modoki_gpu::{GpuError, PixelSize};
 use modoki_input::{InputEvent, Replay, TextEntry};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;

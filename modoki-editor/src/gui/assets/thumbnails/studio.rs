@@ -14,7 +14,7 @@ use modoki::frame::{App, PlayState, Viewport};
 use modoki::glam::{DQuat, DVec2, DVec3, EulerRot};
 use modoki::gpu::{Compositor, Gpu, GpuError};
 use modoki::model::{
-    Bounds, Light, Material, MeshAsset, Model, ModelPlugin, Settings3D, View, world_bounds,
+    Bounds, Light, Material, MeshAsset, Model, ModelPlugin, Settings3D, View3D, world_bounds,
 };
 use modoki::paint::{Camera2D, PaintPlugin};
 use modoki::scene::{Context, Edit, Mirror, Scene};
@@ -180,7 +180,7 @@ impl Set {
             solid.filter(|bounds| bounds.size().is_finite() && bounds.size().length() > 0.0);
         let flat =
             bounds::on_screen(world, world.hierarchy().depth_first()).filter(|it| !it.is_empty());
-        let mut view = View::default();
+        let mut view = View3D::default();
         match (solid, flat) {
             (Some(bounds), _) => {
                 view = view_of(bounds, kind);
@@ -235,8 +235,8 @@ fn scene_of(guid: Guid, kind: EntryKind, context: Context<'_>) -> Result<Scene, 
 }
 
 /// From the front, a little above and to the right, and just far enough to see every corner.
-fn view_of(bounds: Bounds, kind: EntryKind) -> View {
-    let mut view = View::default();
+fn view_of(bounds: Bounds, kind: EntryKind) -> View3D {
+    let mut view = View3D::default();
     view.rotation = DQuat::from_euler(EulerRot::YXZ, 0.6, -0.35, 0.0);
     let (half, slope) = (bounds.size() / 2.0, (view.camera.fov / 2.0).to_radians().tan());
     let distance_for = |corner: u8| {
