@@ -1,4 +1,4 @@
-//! The parsers of the crate `modoki`. Taking their files spares the build wgpu, winit and rapier.
+//! The parsers of the crate `modoki`. They are private there, so their files are compiled here.
 #![allow(dead_code, reason = "only the reading in these files is fuzzed")]
 
 #[path = "../../modoki/src/config.rs"]

@@ -29,6 +29,16 @@ fn paths_in(folder: &Path) -> Vec<PathBuf> {
     paths.into_iter().flat_map(|it| if it.is_dir() { paths_in(&it) } else { vec![it] }).collect()
 }
 
+/// `folder` is relative to this crate.
+pub fn copy(folder: &Path, to: &Path) {
+    let from = Path::new(HERE).join(folder);
+    for file in paths_in(&from) {
+        let copy = to.join(file.strip_prefix(&from).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+}
+
 /// The files whose names end so.
 pub fn files(ending: &str) -> Seeds {
     let paths = ["../games", "../tests/compat"].map(|it| paths_in(&Path::new(HERE).join(it)));

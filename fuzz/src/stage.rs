@@ -1,4 +1,4 @@
-//! A game with no window, physics or sound, in which what has loaded is put to use.
+//! A game with no window, in which what has loaded is put to use.
 
 use modoki_assets::{Assets, MemorySource};
 use modoki_ecs::{FieldValue, Registry};
@@ -25,7 +25,7 @@ pub const UI: Part =
 pub const ANIMATION: Part = |app| _ = app.add_plugin(modoki_anim::AnimPlugin);
 
 pub fn app(files: MemorySource) -> App {
-    app_of(&[MODELS, SPRITES, PARTICLES, UI, ANIMATION], files)
+    app_of(&[|app| _ = app.add_plugin(modoki::EnginePlugin)], files)
 }
 
 pub fn app_of(parts: &[Part], files: MemorySource) -> App {

@@ -21,7 +21,7 @@ thread_local! {
         // The large ones would take most of the time.
         for bytes in seeds::files(".prefab.json").iter().filter(|it| it.len() < 3000) {
             let prefab = Prefab::parse("", bytes).unwrap();
-            prefabs.insert(prefab.id().unwrap(), prefab);
+            prefabs.insert(prefab.guid().unwrap(), prefab);
         }
         Project { registry: world.registry().clone(), world, prefabs }
     };
@@ -72,7 +72,7 @@ pub fn prefab(bytes: &[u8]) {
     let Ok(prefab) = Prefab::parse("a.prefab.json", bytes) else { return };
     PROJECT.with(|project| {
         let (mut prefabs, mut world) = (project.prefabs.clone(), project.world.staging());
-        let guid = prefab.id().unwrap_or(modoki_ecs::Guid::derive(""));
+        let guid = prefab.guid().unwrap_or(modoki_ecs::Guid::derive(""));
         prefabs.insert(guid, prefab.clone());
         world.insert_resource(prefabs.clone());
         world.spawn_prefab(guid, None, None);

@@ -2,6 +2,8 @@
 
 mod assets;
 mod documents;
+mod gameplay;
+mod requests;
 mod values;
 
 use serde_json::json;
@@ -25,6 +27,10 @@ pub const PARSERS: &[Parser] = &[
     parser("prefab", documents::prefab_seeds, documents::prefab),
     parser("merge", documents::merge_seeds, documents::merge),
     parser("components", documents::component_seeds, documents::components),
+    parser("physics2d", gameplay::physics_2d_seeds, gameplay::physics),
+    parser("physics3d", gameplay::physics_3d_seeds, gameplay::physics),
+    parser("sound", gameplay::sound_seeds, gameplay::sound),
+    parser("requests", requests::seeds, requests::requests),
     parser("config", || files("project.config.json"), front_door::read_config),
     parser("scenario", || files(".scenario.json"), front_door::read_scenario),
     parser("prefs", || files("prefs.json"), front_door::read_prefs),
