@@ -9,8 +9,14 @@ mod programs_of_0_1;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use modoki::assets::{AssetSource, PackSource};
+use modoki::gpu::Image;
+use modoki::model::AnimSet;
+use modoki::prelude::*;
+use serde_json::{Value as Json, json};
 
+use crate::editor::headless;
+use crate::shipping::Rig;
 use crate::support::display::Display;
 use crate::support::{Folder, assert_contains, finish, named, repository};
 
@@ -32,13 +38,23 @@ fn frozen_files() -> Vec<(String, Vec<u8>)> {
     files
 }
 
+fn of_0_1(path: &str) -> Vec<u8> {
+    fs::read(repository().join("tests/compat/0.1").join(path)).unwrap()
+}
+
 /// So that no fault of the engine can touch the originals.
 fn copy_of_0_1() -> Folder {
     let folder = Folder::with(&[]);
-    for (path, bytes) in frozen_files() {
-        path.strip_prefix("0.1/").into_iter().for_each(|path| folder.write(path, &bytes));
-    }
+    copy("0.1/", &folder, "");
     folder
+}
+
+fn copy(from: &str, folder: &Folder, to: &str) {
+    for (path, bytes) in frozen_files() {
+        if let Some(rest) = path.strip_prefix(from) {
+            folder.write(&format!("{to}{rest}"), bytes);
+        }
+    }
 }
 
 #[test]
@@ -108,4 +124,62 @@ fn the_prefs_of_0_1_are_read() {
         json!([39.0, u64::MAX, "Zoë", true])
     );
     assert!(prefs["seen"][2].get("$cash").is_some(), "{prefs}");
+}
+
+#[test]
+fn the_shader_and_the_animset_of_0_1_work() -> TestResult {
+    let folder = copy_of_0_1();
+    let dump = folder.dump("shaded --frames 2 --size 64x64 --screenshot cube.png");
+    assert_eq!(dump["warnings"], json!([]));
+    let [red, green, blue, _] = Image::read_png(folder.path("cube.png"))?.pixel(32, 32);
+    assert!(green > 150 && red.max(blue) < green - 40, "{red} {green} {blue}");
+
+    let mut test = Harness::new(&Game::new("shaded").project(folder.path("shaded")))?;
+    let mut assets = test.app_mut().world_mut().resource_mut::<Assets>().unwrap();
+    let (owner, moves) = (assets.new_owner(), assets.manifest().reference("moves.animset.json")?);
+    owner.acquire(&moves);
+    assert!(assets.wait(&owner).is_empty());
+    let jump = &assets.get::<AnimSet>(&moves).unwrap().clips[0];
+    assert_eq!((&*jump.name, jump.speed, jump.looping), ("Jump", 1.5, false));
+    Ok(())
+}
+
+/// Files leave defaults out, so a default that changed would change what they mean.
+#[test]
+fn an_editor_has_the_defaults_and_the_unsaved_work_of_0_1() {
+    let folder = Folder::with(&[]);
+    copy("0.1/project/", &folder, "");
+    copy("0.1/editor/", &folder, ".modoki/");
+    let (editor, api) = headless(&folder);
+    let schema = api.get("trait-schema");
+    let frozen: Json = serde_json::from_slice(&of_0_1("defaults.json")).unwrap();
+    for (component, fields) in frozen.as_object().unwrap() {
+        assert!(schema["traits"][component].is_object(), "{component} is gone");
+        for (field, default) in fields.as_object().unwrap() {
+            let now = &schema["traits"][component]["fields"][field];
+            assert!(now.is_object() && now["default"] == *default, "{component}.{field}: {now}");
+        }
+    }
+    api.post("recover", json!({}));
+    assert_eq!(api.get("scene-state?name=Unsaved")["entityCount"], 1);
+    editor.kill();
+}
+
+#[test]
+fn a_build_takes_over_from_one_of_0_1() {
+    let rig = Rig::new();
+    copy("0.1/built/", &rig.0, "old/");
+    let pack = PackSource::open(rig.0.path("old/assets.pack")).unwrap();
+    assert_eq!(pack.read("sounds/bell.wav").unwrap(), of_0_1("project/assets/sounds/bell.wav"));
+    // The pack would be in the way, but for the list of what the last build made.
+    finish(&mut rig.modoki("build game --target web --out old"), 0);
+
+    rig.configure(json!({ "app": { "appId": "org.modoki.frozen" } }));
+    finish(&mut rig.modoki("build game --target android"), 0);
+    rig.0.write("game/native/modoki.json", of_0_1("built/modoki.json"));
+    rig.0.write("game/native/android/app/build.gradle", r#"applicationId "org.modoki.frozen""#);
+    rig.configure(json!({ "app": { "appId": "org.modoki.thawed" } }));
+    finish(&mut rig.modoki("build game --target android"), 0);
+    let gradle = fs::read_to_string(rig.0.path("game/native/android/app/build.gradle")).unwrap();
+    assert_contains(&gradle, "org.modoki.thawed");
 }

@@ -115,3 +115,10 @@ fn the_2d_game_has_at_most_200_crates_without_sound_and_gamepads() {
     let crates: BTreeSet<_> = tree.lines().filter_map(|line| line.split(" (").next()).collect();
     assert!((100..=200).contains(&crates.len()), "{} crates: {crates:?}", crates.len());
 }
+
+/// Cargo passes a feature that any crate asks for on to all, so a game could come to rely on it.
+#[test]
+fn no_game_or_editor_gets_an_unstable_feature_unasked() {
+    let tree = cargo("tree -p modoki -p modoki-editor -e normal --prefix none --format {p}:{f}");
+    assert!(tree.contains("modoki-gpu") && !tree.contains("unstable-"), "{tree}");
+}
