@@ -25,7 +25,7 @@ pub struct WorldPoses {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(crate) struct Spot {
     pub(crate) translation: DVec3,
     pub(crate) moved_at: u64,

@@ -5,6 +5,7 @@
 //! quadrant, which among many turning entities is what a general routine spends its time on.
 
 use std::f64::consts::PI;
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 const MARKS: usize = 256;
 const STEP: f64 = 2.0 * PI / MARKS as f64;
@@ -15,6 +16,7 @@ const STEP_LOW: f64 = (STEP - STEP_HIGH) + 2.0 * 1.224_646_799_147_353_2e-16 / M
 /// Of the angles that are handled here.
 pub(crate) const LARGEST: f64 = 1e6;
 /// The tangent of the largest turn from a mark that [`Mark::angle_of_line`] takes.
+#[cfg(feature = "ecs")]
 const REACH: f64 = 0.2;
 
 /// The sine and the cosine at each mark.
@@ -54,35 +56,86 @@ const fn by_series(mark: usize) -> (f64, f64) {
     (sin * angle, cos)
 }
 
+/// A double, or several side by side.
+#[cfg_attr(not(feature = "ecs"), expect(dead_code))]
+pub(crate) trait Real:
+    Copy
+    + Neg<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f64, Output = Self>
+    + Sub<f64, Output = Self>
+    + Mul<f64, Output = Self>
+{
+    /// See [`mark_at`].
+    fn mark(self) -> (Self, Self);
+    /// Whether all of it is.
+    fn is_below(self, limit: f64) -> bool;
+    fn sqrt(self) -> Self;
+    fn copysign(self, from: Self) -> Self;
+}
+
+impl Real for f64 {
+    #[inline(always)]
+    fn mark(self) -> (Self, Self) {
+        mark_at(self)
+    }
+
+    #[inline(always)]
+    fn is_below(self, limit: f64) -> bool {
+        self < limit
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        self.sqrt()
+    }
+
+    #[inline(always)]
+    fn copysign(self, from: Self) -> Self {
+        self.copysign(from)
+    }
+}
+
+/// The sine and the cosine at the mark that the lowest bits of `sum` count.
+#[inline(always)]
+pub(crate) fn mark_at(sum: f64) -> (f64, f64) {
+    TABLE[sum.to_bits() as usize % MARKS]
+}
+
 /// A whole number of steps.
-pub(crate) struct Mark {
-    steps: f64,
-    sin: f64,
-    cos: f64,
+pub(crate) struct Mark<R> {
+    steps: R,
+    sin: R,
+    cos: R,
 }
 
 /// What [`Mark::angle_of_line`] finds.
-pub(crate) struct Line {
+#[cfg(feature = "ecs")]
+pub(crate) struct Line<R> {
     /// Good to 1e-13 if the line is within reach.
-    pub(crate) angle: f64,
+    pub(crate) angle: R,
     pub(crate) is_within_reach: bool,
     /// Negative if the vector points the other way along it.
-    pub(crate) sense: f64,
+    pub(crate) sense: R,
 }
 
-impl Mark {
+impl<R: Real> Mark<R> {
     #[inline(always)]
-    pub(crate) fn nearest(angle: f64) -> Self {
+    pub(crate) fn nearest(angle: R) -> Self {
         // A sum this large has no fraction, and has the steps in its lowest bits.
         const ROUNDER: f64 = (3_u64 << 51) as f64;
         let sum = angle * (1.0 / STEP) + ROUNDER;
-        let (sin, cos) = TABLE[sum.to_bits() as usize % MARKS];
+        let (sin, cos) = sum.mark();
         Self { steps: sum - ROUNDER, sin, cos }
     }
 
     /// The angle, near the mark, of the line through the origin and `(x, y)`.
+    #[cfg(feature = "ecs")]
     #[inline(always)]
-    pub(crate) fn angle_of_line(&self, y: f64, x: f64) -> Line {
+    pub(crate) fn angle_of_line(&self, y: R, x: R) -> Line<R> {
         let (along, across) = (x * self.cos + y * self.sin, y * self.cos - x * self.sin);
         let tan = across / along;
         let square = tan * tan;
@@ -91,7 +144,7 @@ impl Mark {
         let low = (square * (1.0 / 5.0) - 1.0 / 3.0) + fourth * (square * (1.0 / 9.0) - 1.0 / 7.0);
         let high = (square * (1.0 / 13.0) - 1.0 / 11.0) - fourth * (1.0 / 15.0);
         let turn = tan + tan * square * (low + fourth * fourth * high);
-        let is_within_reach = square < REACH * REACH;
+        let is_within_reach = square.is_below(REACH * REACH);
         Line { angle: self.steps * STEP + turn, is_within_reach, sense: along }
     }
 }
@@ -103,18 +156,24 @@ pub(crate) fn sin_cos(angle: f64) -> (f64, f64) {
     if angle == 0.0 {
         (0.0, 1.0)
     } else if angle.abs() <= LARGEST {
-        let Mark { steps, sin, cos } = Mark::nearest(angle);
-        let rest = (angle - steps * STEP_HIGH) - steps * STEP_LOW;
-        let square = rest * rest;
-        let rest_sin = rest + rest * square * (square * (1.0 / 120.0) - 1.0 / 6.0);
-        let rest_cos_less_one = square * (square * (1.0 / 24.0 - square * (1.0 / 720.0)) - 0.5);
-        (
-            sin + (sin * rest_cos_less_one + cos * rest_sin),
-            cos + (cos * rest_cos_less_one - sin * rest_sin),
-        )
+        sin_cos_of_modest(angle)
     } else {
         of_huge(angle)
     }
+}
+
+/// For angles up to [`LARGEST`].
+#[inline(always)]
+pub(crate) fn sin_cos_of_modest<R: Real>(angle: R) -> (R, R) {
+    let Mark { steps, sin, cos } = Mark::nearest(angle);
+    let rest = (angle - steps * STEP_HIGH) - steps * STEP_LOW;
+    let square = rest * rest;
+    let rest_sin = rest + rest * square * (square * (1.0 / 120.0) - 1.0 / 6.0);
+    let rest_cos_less_one = square * (square * (square * (-1.0 / 720.0) + 1.0 / 24.0) - 0.5);
+    (
+        sin + (sin * rest_cos_less_one + cos * rest_sin),
+        cos + (cos * rest_cos_less_one - sin * rest_sin),
+    )
 }
 
 #[cold]

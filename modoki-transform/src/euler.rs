@@ -2,9 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DVec3};
 
-use crate::dial::{LARGEST, Mark, sin_cos};
+use crate::dial::{Real, sin_cos};
 
 /// The sines and cosines of three Euler angles.
 #[derive(Clone, Copy, Debug)]
@@ -23,17 +23,31 @@ impl SinCos {
         Self { sin: DVec3::new(x.0, y.0, z.0), cos: DVec3::new(x.1, y.1, z.1) }
     }
 
-    /// Rx · Ry · Rz, with each column then scaled.
     #[inline(always)]
     pub(crate) fn matrix(&self, scale: DVec3) -> DMat3 {
-        let Self { sin: s, cos: c } = self;
-        let (sx_sy, cx_sy) = (s.x * s.y, c.x * s.y);
-        DMat3::from_cols(
-            DVec3::new(c.y * c.z, c.x * s.z + sx_sy * c.z, s.x * s.z - cx_sy * c.z) * scale.x,
-            DVec3::new(-c.y * s.z, c.x * c.z - sx_sy * s.z, s.x * c.z + cx_sy * s.z) * scale.y,
-            DVec3::new(s.y, -s.x * c.y, c.x * c.y) * scale.z,
-        )
+        DMat3::from_cols_array(&axes(self.sin.into(), self.cos.into(), scale.into()))
     }
+}
+
+/// Rx · Ry · Rz by columns, each of which is then scaled.
+#[inline(always)]
+pub(crate) fn axes<R: Real>(
+    [sx, sy, sz]: [R; 3],
+    [cx, cy, cz]: [R; 3],
+    [x, y, z]: [R; 3],
+) -> [R; 9] {
+    let (sx_sy, cx_sy) = (sx * sy, cx * sy);
+    [
+        cy * cz * x,
+        (cx * sz + sx_sy * cz) * x,
+        (sx * sz - cx_sy * cz) * x,
+        -cy * sz * y,
+        (cx * cz - sx_sy * sz) * y,
+        (sx * cz + cx_sy * sz) * y,
+        sy * z,
+        -sx * cy * z,
+        cx * cy * z,
+    ]
 }
 
 /// Of all the angles that give `rotation`, those closest to `near`.
@@ -65,33 +79,6 @@ pub fn angles_of(rotation: &DMat3, near: DVec3) -> DVec3 {
         angles = if is_flipped { flipped } else { direct };
     }
     keep_unless_changed(near, angles, DVec3::splat(1e-14))
-}
-
-/// As [`angles_of`], for a quaternion of any length but zero. It is much quicker when each angle
-/// has changed by less than a sixth of a radian, as in a step of physics.
-#[cfg_attr(not(feature = "ecs"), allow(unreachable_pub, dead_code))]
-#[inline]
-pub fn angles_after_step(rotation: DQuat, before: DVec3) -> DVec3 {
-    let DQuat { x, y, z, w } = rotation;
-    // Five entries of its matrix, each times the square of its length, which no angle depends on.
-    let (outer, inner) = (w * w - y * y, x * x - z * z);
-    let (sin_x_cos_y, cos_x_cos_y) = (2.0 * (w * x - y * z), outer - inner);
-    let (sin_z_cos_y, cos_z_cos_y) = (2.0 * (w * z - x * y), outer + inner);
-    let sin_y = 2.0 * (x * z + w * y);
-    let from_pole = (sin_x_cos_y * sin_x_cos_y + cos_x_cos_y * cos_x_cos_y).sqrt();
-
-    let x = Mark::nearest(before.x).angle_of_line(sin_x_cos_y, cos_x_cos_y);
-    let z = Mark::nearest(before.z).angle_of_line(sin_z_cos_y, cos_z_cos_y);
-    // Beyond a pole the cosine of Y is negative, and turns both of those vectors round.
-    let y = Mark::nearest(before.y).angle_of_line(sin_y, from_pole.copysign(x.sense));
-    let is_small_step = x.is_within_reach & y.is_within_reach & z.is_within_reach;
-    let is_consistent = (x.sense * z.sense > 0.0) & (y.sense > 0.0);
-    let is_precise = (from_pole > 1e-3 * y.sense) & (before.length_squared() < LARGEST * LARGEST);
-    if is_small_step & is_consistent & is_precise {
-        DVec3::new(x.angle, y.angle, z.angle)
-    } else {
-        angles_of(&DMat3::from_quat(rotation.normalize()), before)
-    }
 }
 
 /// Takes `new`, except where it differs from `old` by no more than rounding would explain.

@@ -40,6 +40,8 @@ mod cache;
 mod decompose;
 mod dial;
 mod euler;
+#[cfg(all(feature = "ecs", target_arch = "x86_64"))]
+mod four;
 pub mod math;
 #[cfg(feature = "ecs")]
 mod parent_watch;
@@ -47,6 +49,8 @@ mod parent_watch;
 mod poses;
 #[cfg(feature = "ecs")]
 mod propagate;
+#[cfg(feature = "ecs")]
+mod steps;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -68,6 +72,7 @@ pub use transform::Transform;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::blend::{BlendStamp, BlendedPoses, PreviousPoses};
-    pub use crate::euler::{angles_after_step, angles_of};
+    pub use crate::euler::angles_of;
     pub use crate::parent_watch::ParentWatch;
+    pub use crate::steps::{Step, follow_steps};
 }

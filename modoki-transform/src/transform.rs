@@ -12,6 +12,7 @@ use crate::euler::{SinCos, angles_of};
 /// zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "ecs", derive(modoki_ecs::Component), component(category = "Core"))]
+#[repr(C)]
 pub struct Transform {
     /// Where it is, in the parent's space.
     #[cfg_attr(feature = "ecs", field(parts(x = "x", y = "y", z = "z"), group = "Position"))]

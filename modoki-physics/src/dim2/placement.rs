@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DAffine3, DMat2, DVec2, Vec3Swizzles};
+use glam::{DAffine3, DMat2, DVec2, Vec2, Vec3Swizzles};
 use modoki_transform::{Transform, math};
 use rapier2d::math::Rotation;
 
@@ -13,6 +13,9 @@ pub(super) struct Placement {
     pub(super) rotation: Rotation,
     pub(super) scale: DVec2,
 }
+
+/// Where the X axis pointed before a step, and after it.
+pub(super) type Turn = [Vec2; 2];
 
 fn flat(parent: &DAffine3) -> DMat2 {
     DMat2::from_cols(parent.matrix3.x_axis.xy(), parent.matrix3.y_axis.xy())
@@ -57,19 +60,15 @@ impl Placement {
         }
     }
 
-    /// Turns a root from one rotation to the next. Whole turns add up.
+    /// Always one, since a turn of zero adds nothing and costs less than asking.
     #[inline]
-    pub(super) fn turn_root(local: &mut Transform, from: Rotation, to: Rotation) {
-        let (from, to) = (direction(from), direction(to));
-        let (sin, cos) = (from.perp_dot(to), from.dot(to));
-        // A step's turn is small, and then the series is exact to 1e-12 at a fraction of the cost.
-        local.rotation.z += if sin.abs() < 0.05 * cos {
-            let tan = sin / cos;
-            let square = tan * tan;
-            tan * (1.0 - square * (1.0 / 3.0 - square * (0.2 - square * (1.0 / 7.0))))
-        } else {
-            math::atan2(sin, cos)
-        };
+    pub(super) fn turn(from: Rotation, to: Rotation) -> Option<Turn> {
+        Some([Vec2::new(from.cos(), from.sin()), Vec2::new(to.cos(), to.sin())])
+    }
+
+    /// Whether they differ by no more than the rounding of an `f32`.
+    pub(super) fn is_same_rotation(a: Rotation, b: Rotation) -> bool {
+        direction(a).abs_diff_eq(direction(b), 1e-6)
     }
 
     pub(super) fn write_rotation(local: &mut Transform, parent: &DAffine3, world: Rotation) {

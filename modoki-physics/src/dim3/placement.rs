@@ -1,7 +1,7 @@
 //! Between a `Transform` and a rigid pose in space.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat};
-use modoki_transform::__private::{angles_after_step, angles_of};
+use modoki_transform::__private::angles_of;
 use modoki_transform::Transform;
 
 /// An entity's pose in the world.
@@ -11,6 +11,9 @@ pub(super) struct Placement {
     pub(super) rotation: Quat,
     pub(super) scale: DVec3,
 }
+
+/// The rotation that a step has ended in.
+pub(super) type Turn = Quat;
 
 /// Keeps the line of X and the plane of X and Y. So under any parent, mirrored or unevenly scaled,
 /// going to the world and back gives the rotation that one began with.
@@ -57,10 +60,14 @@ impl Placement {
         local.position = position.unwrap_or(local.position);
     }
 
-    /// Turns a root from one rotation to the next. Whole turns add up.
     #[inline]
-    pub(super) fn turn_root(local: &mut Transform, _from: Quat, to: Quat) {
-        local.rotation = angles_after_step(to.as_dquat(), local.rotation);
+    pub(super) fn turn(from: Quat, to: Quat) -> Option<Turn> {
+        (from != to).then_some(to)
+    }
+
+    /// Whether they differ by no more than the rounding of an `f32`.
+    pub(super) fn is_same_rotation(a: Quat, b: Quat) -> bool {
+        a.abs_diff_eq(b, 1e-6) || a.abs_diff_eq(-b, 1e-6)
     }
 
     pub(super) fn write_rotation(local: &mut Transform, parent: &DAffine3, world: Quat) {

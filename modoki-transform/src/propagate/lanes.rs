@@ -5,6 +5,9 @@
 
 use glam::{DMat3, DVec3};
 
+#[cfg(target_arch = "x86_64")]
+use crate::four::{Avx, Four};
+
 pub(super) trait Lanes: Copy {
     type Vector: Copy;
 
@@ -31,8 +34,11 @@ pub(super) trait Loop {
 #[inline(never)]
 pub(super) fn run_with_best_lanes<L: Loop>(work: L) -> L::Output {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx) = avx::Avx::detect() {
-        return avx.run(work);
+    if let Some(avx) = Avx::detect() {
+        return avx.run(
+            #[inline(always)]
+            || work.run(avx),
+        );
     }
     work.run(Plain)
 }
@@ -69,71 +75,36 @@ impl Lanes for Plain {
     }
 }
 
+/// The fourth lane means nothing.
 #[cfg(target_arch = "x86_64")]
-#[expect(unsafe_code, reason = "the instructions are chosen at run time")]
-mod avx {
-    use std::arch::x86_64::{__m256d, _mm256_add_pd, _mm256_mul_pd, _mm256_set1_pd};
-    use std::mem::transmute;
+impl Lanes for Avx {
+    type Vector = Four;
 
-    use super::*;
+    #[inline(always)]
+    fn load(self, &DVec3 { x, y, z }: &DVec3) -> Four {
+        self.four([x, y, z, z])
+    }
 
-    /// Proof that the processor has AVX2. The fourth lane of its vectors means nothing.
-    #[derive(Clone, Copy)]
-    pub(super) struct Avx(());
-
-    impl Avx {
-        pub(super) fn detect() -> Option<Self> {
-            std::arch::is_x86_feature_detected!("avx2").then_some(Self(()))
-        }
-
-        pub(super) fn run<L: Loop>(self, work: L) -> L::Output {
-            #[target_feature(enable = "avx2")]
-            fn run<L: Loop>(avx: Avx, work: L) -> L::Output {
-                work.run(avx)
-            }
-            // SAFETY: `self` is the proof.
-            unsafe { run(self, work) }
-        }
+    /// With the start of the next column as its fourth lane, a column is one load.
+    #[inline(always)]
+    fn load_columns(self, DMat3 { x_axis: x, y_axis: y, z_axis: z }: &DMat3) -> [Four; 3] {
+        [self.four([x.x, x.y, x.z, y.x]), self.four([y.x, y.y, y.z, z.x]), self.load(z)]
     }
 
     #[inline(always)]
-    fn vector(lanes: [f64; 4]) -> __m256d {
-        // SAFETY: both are four doubles.
-        unsafe { transmute(lanes) }
+    fn store(self, vector: Four) -> DVec3 {
+        let [x, y, z, _] = vector.lanes();
+        DVec3 { x, y, z }
     }
 
-    impl Lanes for Avx {
-        type Vector = __m256d;
+    #[inline(always)]
+    fn add(self, a: Four, b: Four) -> Four {
+        a + b
+    }
 
-        #[inline(always)]
-        fn load(self, &DVec3 { x, y, z }: &DVec3) -> __m256d {
-            vector([x, y, z, z])
-        }
-
-        /// With the start of the next column as its fourth lane, a column is one load.
-        #[inline(always)]
-        fn load_columns(self, DMat3 { x_axis: x, y_axis: y, z_axis: z }: &DMat3) -> [__m256d; 3] {
-            [vector([x.x, x.y, x.z, y.x]), vector([y.x, y.y, y.z, z.x]), self.load(z)]
-        }
-
-        #[inline(always)]
-        fn store(self, vector: __m256d) -> DVec3 {
-            // SAFETY: both are four doubles.
-            let [x, y, z, _] = unsafe { transmute::<__m256d, [f64; 4]>(vector) };
-            DVec3 { x, y, z }
-        }
-
-        #[inline(always)]
-        fn add(self, a: __m256d, b: __m256d) -> __m256d {
-            // SAFETY: `self` is the proof.
-            unsafe { _mm256_add_pd(a, b) }
-        }
-
-        #[inline(always)]
-        fn scale(self, vector: __m256d, by: f64) -> __m256d {
-            // SAFETY: `self` is the proof.
-            unsafe { _mm256_mul_pd(vector, _mm256_set1_pd(by)) }
-        }
+    #[inline(always)]
+    fn scale(self, vector: Four, by: f64) -> Four {
+        vector * by
     }
 }
 

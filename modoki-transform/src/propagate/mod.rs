@@ -26,6 +26,8 @@ use modoki_ecs::{
 };
 use modoki_tasks::Pool;
 use nodes::Nodes;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use nodes::Shape;
 use seating::Seating;
 use spread::Marked;
 use sweep::Bridges;

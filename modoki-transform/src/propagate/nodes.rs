@@ -27,7 +27,8 @@ pub(super) struct Nodes {
 
 /// What a transform's axes are made from.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+#[repr(C)]
+pub(crate) struct Shape {
     pub(super) rotation: DVec3,
     pub(super) scale: DVec3,
 }
@@ -130,6 +131,15 @@ impl<'a> Results<'a> {
     pub(super) fn slide(&mut self, at: usize, translation: DVec3) {
         self.spots[at] = Spot { translation, moved_at: self.version };
         self.blocks_moved_at[at / BLOCK] = self.version;
+    }
+
+    /// Notes that four poses have moved, and gives the version that their spots must have.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn note_four(&mut self, at: usize) -> u64 {
+        self.blocks_moved_at[at / BLOCK] = self.version;
+        self.blocks_moved_at[(at + 3) / BLOCK] = self.version;
+        self.version
     }
 
     #[inline(always)]

@@ -7,6 +7,8 @@ mod maths;
 mod placing;
 #[cfg(feature = "ecs")]
 mod propagation;
+#[cfg(feature = "ecs")]
+mod steps;
 mod trigonometry;
 
 use std::f64::consts::{FRAC_PI_2, PI};

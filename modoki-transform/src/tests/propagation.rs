@@ -143,3 +143,48 @@ fn both_worlds_of_a_swap_can_be_propagated() {
     assert_eq!([old, new].map(|it| cached_x(&world, it)), [None, Some(2.0)]);
     assert_eq!([old, new].map(|it| cached_x(&previous, it)), [Some(1.0), None]);
 }
+
+/// Mostly such as go four at a time.
+fn turning_root() -> impl Strategy<Value = Option<Transform>> {
+    let odd = proptest::sample::select(vec![-0.0, 1e9, -1e300, f64::NAN, f64::INFINITY]);
+    let with_odd = (transform(), 0..9_usize, odd).prop_map(|(mut root, at, odd)| {
+        [&mut root.position, &mut root.rotation, &mut root.scale][at / 3][at % 3] = odd;
+        Some(root)
+    });
+    let flat = transform().prop_map(|root| Some(root.with_rotation(root.rotation * DVec3::Z)));
+    prop_oneof![30 => transform().prop_map(Some), 30 => flat, 2 => with_odd, 1 => Just(None)]
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_crowd_of_turning_roots_gets_the_bits_that_each_would_alone(
+        passes in proptest::collection::vec(proptest::collection::vec(turning_root(), 150), 3),
+    ) {
+        let mut world = World::new();
+        let roots = world.spawn_batch(std::iter::repeat_n(STEP, 150)).to_vec();
+        // Few, since a child's slot parts its root's from the next.
+        let parents = roots.iter().step_by(37);
+        let children = Vec::from_iter(parents.map(|&root| world.spawn((STEP, ChildOf(root)))));
+        propagate(&mut world);
+        for pass in passes {
+            let version = cache(&world).version();
+            for (&root, new) in roots.iter().zip(&pass) {
+                let mut present = world.get_mut::<Transform>(root).unwrap();
+                *present = new.unwrap_or(*present);
+            }
+            propagate(&mut world);
+            for &entity in roots.iter().chain(&children) {
+                let bits = |matrix: DAffine3| matrix.to_cols_array().map(f64::to_bits);
+                let alone = world.world_matrix(entity).unwrap();
+                prop_assert_eq!(cache(&world).get(entity).map(bits), Some(bits(alone)));
+            }
+            for (&root, new) in roots.iter().zip(pass) {
+                if world.get::<Transform>(root).unwrap().is_finite() {
+                    prop_assert_eq!(cache(&world).moved_since(root, version), new.is_some());
+                }
+            }
+        }
+    }
+}

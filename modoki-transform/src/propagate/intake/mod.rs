@@ -1,5 +1,8 @@
 //! Compares transforms with their copies, and brings those up to date.
 
+#[cfg(target_arch = "x86_64")]
+mod in_fours;
+
 use std::ptr;
 
 use glam::DVec3;
@@ -76,9 +79,32 @@ impl<'a> Intake<'a> {
         transforms: &[Transform],
         refuse: &mut dyn FnMut(usize),
     ) -> bool {
-        // With one length, one check of a slot serves all.
+        let (mut this, mut news, mut row) = (self.trimmed(), AT_REST, 0);
+        #[cfg(target_arch = "x86_64")]
+        let mut streak = in_fours::Streak::default();
+        while let Some((&entity, transform)) = entities.get(row).zip(transforms.get(row)) {
+            let at = this.place_of(entity);
+            prefetch(ptr::from_ref(transform).wrapping_add(2 * LOOK_AHEAD), 1);
+            prefetch(this.shapes.as_ptr().wrapping_add(at).wrapping_add(2 * LOOK_AHEAD), 1);
+            let mark = this.take(at, transform);
+            match mark {
+                Some(mark) => news |= mark,
+                None => refuse(row),
+            }
+            row += 1;
+            #[cfg(target_arch = "x86_64")]
+            if mark == Some(TURNED) && this.parents[at] == NONE && streak.is_long_with(row, at) {
+                row += this.trimmed().take_turned_roots(&entities[row..], &transforms[row..]);
+            }
+        }
+        news != AT_REST
+    }
+
+    /// With one length, one check of a slot serves all.
+    #[inline(always)]
+    fn trimmed(&mut self) -> Intake<'_> {
         let len = self.marks.len();
-        let mut this = Intake {
+        Intake {
             slots: self.slots,
             parents: &self.parents[..len],
             shapes: &mut self.shapes[..len],
@@ -86,18 +112,13 @@ impl<'a> Intake<'a> {
             positions: &mut self.positions[..len],
             marks: self.marks,
             results: self.results.with_len(len),
-        };
-        let mut news = AT_REST;
-        for (row, (&entity, transform)) in entities.iter().zip(transforms).enumerate() {
-            let at = (this.slot_of(entity) as usize).wrapping_sub(this.first());
-            prefetch(ptr::from_ref(transform).wrapping_add(2 * LOOK_AHEAD), 1);
-            prefetch(this.shapes.as_ptr().wrapping_add(at).wrapping_add(2 * LOOK_AHEAD), 1);
-            match this.take(at, transform) {
-                Some(mark) => news |= mark,
-                None => refuse(row),
-            }
         }
-        news != AT_REST
+    }
+
+    /// Beyond the end, if the entity's slot is not here.
+    #[inline(always)]
+    fn place_of(&self, entity: Entity) -> usize {
+        (self.slot_of(entity) as usize).wrapping_sub(self.first())
     }
 
     /// `None` if the slot is not here, or the pose may not be finite.
