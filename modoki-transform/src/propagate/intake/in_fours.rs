@@ -13,27 +13,10 @@ use crate::four::{Avx, Four};
 const ROTATION: usize = std::mem::offset_of!(Transform, rotation) / size_of::<f64>();
 const TO_THE_END: usize = size_of::<Transform>() / size_of::<f64>() - 4;
 
-/// Turned roots whose rows and slots follow each other. A start in fours that fails wastes its
-/// sines, so it takes a long streak to try one.
-#[derive(Default)]
-pub(super) struct Streak {
-    next: (usize, usize),
-    len: usize,
-}
-
-impl Streak {
-    #[inline(always)]
-    pub(super) fn is_long_with(&mut self, row: usize, at: usize) -> bool {
-        self.len = if self.next == (row, at) { self.len + 1 } else { 1 };
-        self.next = (row + 1, at + 1);
-        self.len.is_multiple_of(16)
-    }
-}
-
 impl Intake<'_> {
     /// Takes rows for as long as all of four are roots that have turned. Returns how many.
     #[inline(never)]
-    pub(super) fn take_turned_roots(mut self, entities: &[Entity], rows: &[Transform]) -> usize {
+    pub(super) fn take_turned_roots(&mut self, entities: &[Entity], rows: &[Transform]) -> usize {
         let Some(avx) = Avx::detect() else { return 0 };
         avx.run(
             #[inline(always)]

@@ -16,6 +16,10 @@ use crate::dial::sin_cos;
 use crate::euler::SinCos;
 use crate::{Transform, WorldPoses};
 
+/// How many rows are taken one by one before a try at taking four at a time.
+const SHORTEST_STRETCH: usize = 16;
+const LONGEST_STRETCH: usize = 512;
+
 /// All that taking transforms in writes, for a range of slots.
 pub(super) struct Intake<'a> {
     pub(super) slots: &'a [u32],
@@ -72,32 +76,50 @@ impl<'a> Intake<'a> {
     }
 
     /// Says whether any was news. It hands `refuse` the rows that it cannot [take](Self::take).
-    #[inline(never)]
     pub(super) fn take_run(
         &mut self,
         entities: &[Entity],
         transforms: &[Transform],
         refuse: &mut dyn FnMut(usize),
     ) -> bool {
-        let (mut this, mut news, mut row) = (self.trimmed(), AT_REST, 0);
-        #[cfg(target_arch = "x86_64")]
-        let mut streak = in_fours::Streak::default();
-        while let Some((&entity, transform)) = entities.get(row).zip(transforms.get(row)) {
+        let (mut row, mut stretch, mut is_news) = (0, SHORTEST_STRETCH, false);
+        while row < entities.len() {
+            let end = entities.len().min(row + stretch);
+            let news = self
+                .take_each(&entities[row..end], &transforms[row..end], &mut |at| refuse(row + at));
+            is_news |= news != AT_REST;
+            let in_fours = match news {
+                #[cfg(target_arch = "x86_64")]
+                TURNED => self.take_turned_roots(&entities[end..], &transforms[end..]),
+                _ => 0,
+            };
+            // A try that fails is wasted, so they become rarer.
+            stretch = if in_fours > SHORTEST_STRETCH { SHORTEST_STRETCH } else { 2 * stretch }
+                .min(LONGEST_STRETCH);
+            row = end + in_fours;
+        }
+        is_news
+    }
+
+    /// Returns all their marks in one.
+    #[inline(never)]
+    fn take_each(
+        &mut self,
+        entities: &[Entity],
+        transforms: &[Transform],
+        refuse: &mut dyn FnMut(usize),
+    ) -> Mark {
+        let (mut this, mut news) = (self.trimmed(), AT_REST);
+        for (row, (&entity, transform)) in entities.iter().zip(transforms).enumerate() {
             let at = this.place_of(entity);
             prefetch(ptr::from_ref(transform).wrapping_add(2 * LOOK_AHEAD), 1);
             prefetch(this.shapes.as_ptr().wrapping_add(at).wrapping_add(2 * LOOK_AHEAD), 1);
-            let mark = this.take(at, transform);
-            match mark {
+            match this.take(at, transform) {
                 Some(mark) => news |= mark,
                 None => refuse(row),
             }
-            row += 1;
-            #[cfg(target_arch = "x86_64")]
-            if mark == Some(TURNED) && this.parents[at] == NONE && streak.is_long_with(row, at) {
-                row += this.trimmed().take_turned_roots(&entities[row..], &transforms[row..]);
-            }
         }
-        news != AT_REST
+        news
     }
 
     /// With one length, one check of a slot serves all.
