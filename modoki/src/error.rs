@@ -10,6 +10,10 @@ use modoki_scene::SceneError;
 /// Why a game could not start or finish. The message names the cause.
 #[derive(Debug)]
 #[non_exhaustive]
+#[cfg_attr(
+    target_family = "wasm",
+    expect(dead_code, unreachable_pub, reason = "a page has no editor, files or window")
+)]
 pub enum Error {
     /// The folder has neither a config nor assets.
     NotAProject(PathBuf),
