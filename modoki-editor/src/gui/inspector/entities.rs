@@ -1,6 +1,7 @@
 //! The Inspector of one or more entities.
 
-use egui::{Button, Id, Popup, RichText, Ui, vec2};
+use egui::style::ScrollAnimation;
+use egui::{Button, Id, Popup, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 use modoki::ecs::{ComponentInfo, Guid, Record, Value, World};
 
@@ -103,6 +104,7 @@ impl Tools {
                 .collect();
         }
 
+        let top = ui.cursor().top();
         let (title, has_overrides) = (labels::of_component(name), is_overridden(None));
         let color = if has_overrides { theme::PREFAB } else { egui::Color32::WHITE };
         let (is_open, header, corner) = form.header(ui, component_icon(name), &title, color);
@@ -141,6 +143,12 @@ impl Tools {
                 faults(info, reading.written(guid, name))
                     .for_each(|it| note(ui, it, theme::ACCENT));
             }
+        }
+        if self.just_added.take_if(|added| added == name).is_some() {
+            // Of one that is taller than the panel, the top is shown.
+            let bottom = ui.cursor().top().min(top + ui.clip_rect().height() - 2.0 * ROW);
+            let whole = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=bottom);
+            ui.scroll_to_rect_animation(whole, None, ScrollAnimation::none());
         }
 
         for request in form.requests {
@@ -265,6 +273,7 @@ impl Tools {
         let ops = lacking.map(|(guid, _)| Op::set(*guid, &name, Record::new())).collect();
         if desk.edit(ops, None).is_some() {
             self.state.folds.remove(&Form::header_id(Id::unique(("inspector", &*name))));
+            self.just_added = Some(name);
         }
     }
 }

@@ -75,6 +75,8 @@ struct Tools {
     gesture: Gesture,
     /// A component's name and values.
     copied: Option<(&'static str, Record)>,
+    /// The component to scroll to, once it is shown.
+    just_added: Option<String>,
 }
 
 impl Subject {

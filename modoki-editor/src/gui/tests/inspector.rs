@@ -285,6 +285,18 @@ fn components_are_added_reset_pasted_and_removed_unknown_ones_too() {
 }
 
 #[test]
+fn an_added_component_is_scrolled_into_view() {
+    let mut rig = Rig::on(yard(), Some("Inspector"), [340.0, 420.0]);
+    select(&mut rig, &["Yard"]);
+    click(&mut rig, "Add component");
+    finish(&mut rig, "collider2d");
+    rig.settle();
+    rig.picture("added");
+    // Unscrolled, it would start below 200.
+    assert!((90.0..160.0).contains(&place(&rig, "Collider 2D").top()));
+}
+
+#[test]
 fn overrides_are_marked_reverted_and_applied() {
     let mut rig = rig();
     select(&mut rig, &["Wheel"]);
