@@ -166,6 +166,22 @@ fn an_editor_has_the_defaults_and_the_unsaved_work_of_0_1() {
 }
 
 #[test]
+fn an_editor_opens_with_the_preferences_of_0_1() {
+    const FILE: &str = "data/modoki/editor.json";
+    let (folder, display) = (copy_of_0_1(), Display::of_size(1440, 860));
+    folder.write(FILE, of_0_1("preferences.json"));
+    let editor = display.show(&mut folder.modoki("edit project"));
+    let window = display.window(" - ");
+    assert_contains(&display.xdotool(&format!("getwindowgeometry {window}")), "1210x770");
+    editor.terminate().finish(0);
+
+    let text = fs::read_to_string(folder.path(FILE)).unwrap();
+    let saved: Json = serde_json::from_str(&text).unwrap();
+    assert_eq!((&saved["zoom"], &saved["recent"][1]), (&json!(1.1), &json!("/srv/games/hopper")));
+    assert!(text.contains("Console") && !text.contains("Profiler"), "{text}");
+}
+
+#[test]
 fn a_build_takes_over_from_one_of_0_1() {
     let rig = Rig::new();
     copy("0.1/built/", &rig.0, "old/");
