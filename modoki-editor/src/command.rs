@@ -7,7 +7,7 @@ use modoki_build::__private::Target;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::scene_view::{GizmoMode, GizmoSpace, Orbit, ViewMode};
+use crate::scene_view::{GizmoMode, GizmoSpace, OrbitChange, ViewMode};
 use crate::which::Which;
 
 type Object = serde_json::Map<String, serde_json::Value>;
@@ -134,7 +134,7 @@ pub enum Command {
 
     /// Runs the game from the open scene, saved or not, or resumes it.
     Play {
-        /// The seed of the random numbers. The default is 1.
+        /// The seed of the random numbers, if this starts the game. The default is 1.
         seed: Option<u64>,
     },
     /// Holds the running game.
@@ -145,6 +145,8 @@ pub enum Command {
     Step {
         /// From 1, which is the default, to 3600.
         ticks: Option<u32>,
+        /// The seed of the random numbers, if this starts the game. The default is 1.
+        seed: Option<u64>,
     },
     /// Ends the game, and shows the scene as it was.
     Stop,
@@ -214,7 +216,7 @@ pub enum Command {
     /// Shows the scene in 3D or in 2D.
     SetSceneViewMode { mode: ViewMode },
     /// Moves the scene view's 3D camera.
-    SetCamera { orbit: Orbit },
+    SetCamera { orbit: OrbitChange },
 
     /// Writes a file, and makes its folders.
     WriteFile { path: String, content: String, encoding: Option<Encoding> },

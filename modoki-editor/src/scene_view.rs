@@ -7,6 +7,8 @@ use modoki::paint::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::refusal::{Reason, Result};
+
 /// The state of the scene view.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -79,7 +81,7 @@ pub enum GizmoSpace {
 }
 
 /// A camera that circles a point.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Orbit {
     /// The point that it looks at.
@@ -92,6 +94,37 @@ pub struct Orbit {
     pub distance: f64,
     /// Whether far things look as large as near ones.
     pub orthographic: bool,
+}
+
+/// A change to a camera that circles a point. What is left out stays as it is.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OrbitChange {
+    /// The point that it looks at.
+    pub target: Option<[f64; 3]>,
+    /// Radians about +Y. At 0 it looks along -Z.
+    pub yaw: Option<f64>,
+    /// Radians. It looks down at a negative one.
+    pub pitch: Option<f64>,
+    /// From the target.
+    pub distance: Option<f64>,
+    /// Whether far things look as large as near ones.
+    pub orthographic: Option<bool>,
+}
+
+impl OrbitChange {
+    pub(crate) fn made_to(self, old: Orbit) -> Result<Orbit> {
+        if self.distance.is_some_and(|distance| distance <= 0.0) {
+            return Err(Reason::Invalid.because("`distance` must be more than 0"));
+        }
+        Ok(Orbit {
+            target: self.target.unwrap_or(old.target),
+            yaw: self.yaw.unwrap_or(old.yaw),
+            pitch: self.pitch.unwrap_or(old.pitch),
+            distance: self.distance.unwrap_or(old.distance),
+            orthographic: self.orthographic.unwrap_or(old.orthographic),
+        })
+    }
 }
 
 /// A camera on the game's viewport, which it may show less or more than.

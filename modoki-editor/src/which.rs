@@ -96,6 +96,9 @@ impl<'de> Deserialize<'de> for Which {
         let text = |key| value.get(key).and_then(Value::as_str);
         let which = match &value {
             Value::Text(text) => Some(Self::from(&**text)),
+            Value::Record(fields) if fields.len() != 1 => {
+                return Err(D::Error::custom("give just one of `guid`, `name` and `id`"));
+            }
             Value::Record(fields) => match (fields.get("id"), text("guid"), text("name")) {
                 (_, Some(guid), _) => guid.parse().ok().map(Self::Guid),
                 (Some(number), ..) => id(number),
@@ -117,6 +120,8 @@ impl JsonSchema for Which {
             "description": "An entity: its GUID, a name that no other has, or its id",
             "anyOf": [{ "type": "string" }, { "type": "integer" }, {
                 "type": "object",
+                "minProperties": 1,
+                "maxProperties": 1,
                 "properties": {
                     "guid": { "type": "string" },
                     "name": { "type": "string" },

@@ -307,3 +307,13 @@ fn merge_goes_by_lines_where_it_cannot_go_by_fields() {
         assert_contains(&read(&project, "b"), "=======\n\"a\": 4,\n>>>>>>> theirs");
     }
 }
+
+#[test]
+fn a_folder_with_nothing_to_look_at_does_not_pass() {
+    let project = project(&scene(&[]));
+    project.write("notes/plan.txt", "");
+    for command in ["check notes", "fmt notes --check"] {
+        let printed = finish(&mut project.modoki(command), 1);
+        assert_contains(&(printed.stdout + &printed.stderr), "it has no assets in it");
+    }
+}

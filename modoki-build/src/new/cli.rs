@@ -33,8 +33,11 @@ pub(crate) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let named = matches.get_one::<String>("template").map(String::as_str);
     let template =
         Template::ALL.into_iter().find(|it| Some(it.name()) == named).unwrap_or_default();
-    NewProject { engine: Engine::named_in(matches), ..NewProject::new(folder, template) }
-        .write()?;
+    let engine = Engine::named_in(matches);
+    if engine.is_some() && !template.has_code() {
+        _ = writeln!(io::stderr(), "warning: `--engine` has no effect on a project without code");
+    }
+    NewProject { engine, ..NewProject::new(folder, template) }.write()?;
 
     let (name, folder) = (template.name(), for_a_shell(folder));
     let wait = if template.has_code() { "; the first build takes some minutes" } else { "" };

@@ -91,7 +91,7 @@ impl Route {
 }
 
 /// In a URL, every value is text.
-fn retype(value: &mut Json, types: &Json) {
+pub(super) fn retype(value: &mut Json, types: &Json) {
     let Some(text) = value.as_str() else { return };
     let is =
         |name: &str| types == name || types.as_array().is_some_and(|it| it.contains(&name.into()));

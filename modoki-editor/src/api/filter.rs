@@ -43,11 +43,23 @@ impl Condition {
             "EntityAttributes" => None,
             name => Some(world.registry().find(name).map_err(|error| error.to_string())?.clone()),
         };
-        if let Some(info) = &component {
-            let top = field.split('.').next().unwrap_or(field);
-            info.create().read(top).map_err(|error| error.to_string())?;
-        }
+        let sample = match &component {
+            Some(info) => {
+                let top = field.split('.').next().unwrap_or(field);
+                Some(info.create().read(top).map_err(|error| error.to_string())?)
+            }
+            None => {
+                let any = world.hierarchy().depth_first().next();
+                let read = |entity| super::state::attributes(world, entity).remove(field);
+                let unknown = || format!("`EntityAttributes` has no field `{field}`");
+                any.map(|entity| read(entity).ok_or_else(unknown)).transpose()?
+            }
+        };
         let value = value.trim().trim_matches(['"', '\'']).to_owned();
+        let is_number = sample.is_some_and(|it| it.as_f64().is_some());
+        if is_number && !matches!(operator, Operator::Contains) && value.parse::<f64>().is_err() {
+            return Err(format!("`{field}` is a number, and `{value}` is not"));
+        }
         Ok(Self { component, field: field.to_owned(), operator, value })
     }
 

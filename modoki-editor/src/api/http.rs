@@ -23,6 +23,7 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout;
 
 use super::builds::{Events, STREAMED};
+use super::catalog::retype;
 use super::{Params, Reply, Request};
 use crate::project::Address;
 
@@ -133,6 +134,12 @@ async fn visit(mut stream: TcpStream, door: &Door, is_reading: &Arc<AtomicBool>)
     _ = timeout(PARTING, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
 }
 
+fn wants_stream(given: Option<Json>) -> Result<bool, Reply> {
+    let mut given = given.unwrap_or(true.into());
+    retype(&mut given, &"boolean".into());
+    given.as_bool().ok_or_else(|| Reply::error(400, "`stream` must be true or false"))
+}
+
 impl Door {
     async fn answer(&self, request: hyper::Request<Incoming>) -> Result<Reply, Reply> {
         let (head, body) = request.into_parts();
@@ -148,8 +155,7 @@ impl Door {
             Method::POST => params.extend(read_params(body).await?),
             _ => return Err(Reply::error(405, "use GET or POST")),
         }
-        let is_off = |it: Json| it == false || it == "false" || it == "0";
-        let is_streamed = STREAMED.contains(&route) && !params.remove("stream").is_some_and(is_off);
+        let is_streamed = STREAMED.contains(&route) && wants_stream(params.remove("stream"))?;
         let request =
             Request { may_change: head.method == Method::POST, route: route.to_owned(), params };
         let (reply, replied) = oneshot::channel();

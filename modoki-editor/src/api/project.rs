@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use modoki::assets::{Entry, EntryKind};
+use modoki::ecs::__private::{did_you_mean, nearest};
 use serde_json::{Value as Json, json};
 
 use crate::editor::Editor;
@@ -26,7 +27,23 @@ pub(super) fn assets(editor: &Editor, kind: Option<String>, name: Option<String>
             && entry.path().to_lowercase().contains(&name)
     });
     let assets: Vec<_> = chosen.map(|entry| describe(editor, entry)).collect();
-    json!({ "count": assets.len(), "assets": assets, "warnings": editor.manifest().warnings() })
+    let mut warnings: Vec<_> =
+        editor.manifest().warnings().iter().map(ToString::to_string).collect();
+    let kinds = BTreeSet::from_iter(editor.manifest().entries().iter().map(|it| it.kind().name()));
+    if let Some(kind) = kind.filter(|kind| !kinds.contains(&**kind)) {
+        let hint = did_you_mean(nearest(&kind, kinds.iter().copied()));
+        warnings.push(format!("no asset has the type `{kind}`{hint}"));
+    }
+    json!({ "count": assets.len(), "assets": assets, "warnings": warnings })
+}
+
+/// An empty list says that it is safe to delete, so a wrong path must not give one.
+pub(super) fn users(editor: &Editor, path: &str) -> Result<Json> {
+    let users = editor.users_of(path)?;
+    match editor.folder.exists(&editor.folder.resolve(path)?) {
+        true => Ok(json!({ "users": users })),
+        false => Err(Reason::NotFound.because(format!("there is nothing at `{path}`"))),
+    }
 }
 
 pub(super) fn unused(editor: &Editor) -> Json {

@@ -1,6 +1,6 @@
 //! Replies that tell how things are now.
 
-use modoki::ecs::{ComponentKind, Entity, Record, Value, World};
+use modoki::ecs::{ComponentKind, Entity, Guid, Record, Value, World};
 use modoki::frame::{Journal, PlayState, Time};
 use modoki::scene::__private::entity_attributes;
 use modoki::transform::{Transform, WorldPoses};
@@ -64,11 +64,17 @@ pub(super) fn of_scene(editor: &Editor, query: &SceneQuery) -> Result<Json> {
     if query.precision.is_some_and(|digits| digits > 17) {
         return Err(Reason::Invalid.because("`precision` must be from 0 to 17"));
     }
-    let mut found = matching(editor, query.guid.as_deref(), query.name.as_deref());
+    let mut found = matching(editor, query.guid.as_deref(), query.name.as_deref())?;
     found.retain(|&entity| {
         query.id.is_none_or(|id| id == id_of(entity))
             && condition.as_ref().is_none_or(|it| it.holds(world, entity))
     });
+    if let Some(name) = query.component.as_deref().filter(|name| *name != "EntityAttributes")
+        && let Err(error) = world.registry().find(name)
+        && found.iter().all(|&entity| traits(editor, entity, query).is_empty())
+    {
+        warnings.push(format!("`trait`: {error}"));
+    }
     let filters = [&query.guid, &query.name, &query.condition, &query.component];
     let is_filtered = query.id.is_some() || filters.iter().any(|it| it.is_some());
     let has_values = is_filtered || query.full || query.world || query.bounds;
@@ -104,9 +110,9 @@ pub(super) fn of_scene(editor: &Editor, query: &SceneQuery) -> Result<Json> {
     Ok(reply)
 }
 
-pub(super) fn layout(editor: &Editor, query: &LayoutQuery) -> Json {
+pub(super) fn layout(editor: &Editor, query: &LayoutQuery) -> Result<Json> {
     let (world, viewport) = (editor.world(), editor.shown().viewport());
-    let mut found = matching(editor, query.guid.as_deref(), query.name.as_deref());
+    let mut found = matching(editor, query.guid.as_deref(), query.name.as_deref())?;
     found.retain(|&entity| bounds::in_viewport(world, entity).is_some());
     let mut reply = page(&found, query.offset, query.limit, |entity| {
         let mut row = row(world, entity);
@@ -114,20 +120,35 @@ pub(super) fn layout(editor: &Editor, query: &LayoutQuery) -> Json {
         row.into()
     });
     reply["viewport"] = json!({ "width": viewport.width, "height": viewport.height });
-    reply
+    Ok(reply)
+}
+
+/// Numbers events from 1 and on through all runs, so that no `since` hides those of a new run.
+#[derive(Default)]
+pub(super) struct Numbering {
+    stage: u64,
+    /// The highest number that was given before this stage, and the highest of all.
+    before: u64,
+    highest: u64,
 }
 
 pub(super) fn journal(
     editor: &Editor,
+    numbering: &mut Numbering,
     kind: Option<String>,
     since: Option<u64>,
     limit: Option<usize>,
 ) -> Json {
+    if std::mem::replace(&mut numbering.stage, editor.shown().number) != numbering.stage {
+        numbering.before = numbering.highest;
+    }
     let all = editor.world().resource::<Journal>().into_iter().flat_map(Journal::iter);
     let events = all.filter(|it| kind.as_ref().is_none_or(|kind| *kind == it.kind)).map(|it| {
-        let level = format!("{:?}", it.level).to_lowercase();
-        let event = json!({ "sequence": it.sequence, "tick": it.tick, "type": it.kind, "payload": it.payload, "level": level });
-        (it.sequence, event)
+        let (sequence, level) =
+            (numbering.before + it.sequence + 1, format!("{:?}", it.level).to_lowercase());
+        numbering.highest = numbering.highest.max(sequence);
+        let event = json!({ "sequence": sequence, "tick": it.tick, "type": it.kind, "payload": it.payload, "level": level });
+        (sequence, event)
     });
     window("events", events, since, limit)
 }
@@ -153,16 +174,18 @@ pub(super) fn attributes(world: &World, entity: Entity) -> Record {
     entity_attributes(world, entity, |entity| Some(guid_of(world, entity)))
 }
 
-fn matching(editor: &Editor, guid: Option<&str>, name: Option<&str>) -> Vec<Entity> {
+fn matching(editor: &Editor, guid: Option<&str>, name: Option<&str>) -> Result<Vec<Entity>> {
+    let malformed = |error| Reason::Invalid.because(format!("`guid`: {error}"));
+    let guid = guid.map(str::parse::<Guid>).transpose().map_err(malformed)?;
     let (world, name) = (editor.world(), name.map(str::to_lowercase));
     let has_name =
         |entity, part| world.name(entity).is_some_and(|it| it.to_lowercase().contains(part));
     let is_wanted = |&entity: &Entity| {
         !editor.is_preview(entity)
-            && guid.is_none_or(|guid| guid.parse().ok() == Some(guid_of(world, entity)))
+            && guid.is_none_or(|guid| guid == guid_of(world, entity))
             && name.as_deref().is_none_or(|part| has_name(entity, part))
     };
-    world.hierarchy().depth_first().filter(is_wanted).collect()
+    Ok(world.hierarchy().depth_first().filter(is_wanted).collect())
 }
 
 fn page(

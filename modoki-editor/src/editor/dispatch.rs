@@ -102,7 +102,7 @@ impl Editor {
             Play { seed } => self.play(seed).map(done),
             Pause => self.running().map(|run| run.stage.set_state(PlayState::Paused)).map(done),
             Resume => self.running().map(|run| run.stage.set_state(PlayState::Playing)).map(done),
-            Step { ticks } => self.step(ticks.unwrap_or(1)).map(done),
+            Step { ticks, seed } => self.step(ticks.unwrap_or(1), seed).map(done),
             Stop => {
                 self.stop();
                 Ok(Done::default())
@@ -141,7 +141,7 @@ impl Editor {
                 Ok(Done::default())
             }
             SetCamera { orbit } => {
-                self.view.orbit = orbit;
+                self.view.orbit = orbit.made_to(self.view.orbit)?;
                 Ok(Done::default())
             }
 

@@ -59,6 +59,9 @@ impl Editor {
     }
 
     fn start(&mut self, seed: Option<u64>) -> Result<&mut Run> {
+        if self.run.is_some() && seed.is_some() {
+            return Err(Reason::Conflict.because("the game is running; stop it to give a `seed`"));
+        }
         if self.run.is_none() {
             if self.prefab_root().is_some() {
                 return Err(
@@ -84,11 +87,11 @@ impl Editor {
         Ok(run)
     }
 
-    pub(super) fn step(&mut self, ticks: u32) -> Result<()> {
+    pub(super) fn step(&mut self, ticks: u32, seed: Option<u64>) -> Result<()> {
         if !(1..=MOST_TICKS).contains(&ticks) {
             return Err(Reason::Invalid.because(format!("`ticks` must be from 1 to {MOST_TICKS}")));
         }
-        let run = self.start(None)?;
+        let run = self.start(seed)?;
         for _ in 0..ticks {
             run.feed_due_input();
             run.stage.step();

@@ -77,8 +77,13 @@ impl Editor {
         field: Option<String>,
         gesture: Option<u64>,
     ) -> Result<Done> {
-        let edit = Edit::revert(member.target(Some(self.world()))?, overrides(component, field)?);
-        self.edit("Revert", &[edit], gesture)
+        let which = overrides(component, field)?;
+        let edit = Edit::revert(member.target(Some(self.world()))?, which.clone());
+        let done = self.edit("Revert", &[edit], gesture)?;
+        if done.changed == 0 {
+            self.check_spelling(&which)?;
+        }
+        Ok(done)
     }
 
     pub(super) fn apply(
@@ -95,6 +100,9 @@ impl Editor {
         let context = context(&self.stage, &self.prefabs);
         let (prefab, edited) =
             self.document.content.scene.apply_overrides(target, &which, context)?;
+        if edited.undo.entities().next().is_none() {
+            self.check_spelling(&which)?;
+        }
         match self.folder.resolve(&prefab.path().to_string_lossy()) {
             Ok(path) => self.record_with_prefab("Apply to prefab", edited, &prefab, path, gesture),
             Err(refusal) => {
@@ -147,6 +155,19 @@ impl Editor {
         for light in lights.spawn_into(world, &self.prefabs).into_iter().flatten() {
             _ = world.insert(light, Preview).and(world.set_name(light, ""));
         }
+    }
+
+    /// For when nothing was found. A name that no code knows is fine if there is an override of it.
+    fn check_spelling(&self, which: &Overrides) -> Result<()> {
+        let (component, field) = match which {
+            Overrides::Component(name) if name != ATTRIBUTES => (name, None),
+            Overrides::Field(name, field) if name != ATTRIBUTES => (name, Some(field)),
+            _ => return Ok(()),
+        };
+        let info = self.world().registry().find(component);
+        let sample = info.map_err(|error| Reason::Invalid.because(error))?.create();
+        let read = field.map(|field| sample.read(field)).transpose();
+        read.map(drop).map_err(|error| Reason::Invalid.because(error))
     }
 
     /// By its path or its GUID.

@@ -61,7 +61,7 @@ impl Editor {
             }
         };
         let paths = files.paths();
-        let changed = undo.entities().count() + paths.len();
+        let changed = undo.entities().count() + files.file_count();
         let selection = self.document.selection.clone();
         if paths.is_empty() {
             self.show_edit(&undo);
@@ -89,10 +89,11 @@ impl Editor {
         gesture: Option<u64>,
     ) -> Done {
         let (paths, selection) = (files.paths(), self.document.selection.clone());
+        let changed = files.file_count();
         let entry = Entry::new(label, Step::Edit(Undo::default()), files, selection);
         self.document.history.push(entry, gesture);
         self.notice(&paths);
-        Done { changed: paths.len(), ..Done::default() }
+        Done { changed, ..Done::default() }
     }
 
     /// Puts another version in the document's place.

@@ -238,7 +238,7 @@ impl Action {
             Self::Play => Command::Stop,
             Self::Pause if state == PlayState::Paused => Command::Resume,
             Self::Pause => Command::Pause,
-            Self::Step => Command::Step { ticks: None },
+            Self::Step => Command::Step { ticks: None, seed: None },
         };
         desk.run(command);
     }

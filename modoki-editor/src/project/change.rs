@@ -133,6 +133,12 @@ impl Reversal {
         self.changes.is_empty()
     }
 
+    /// How many things were written or moved. Folders count only where nothing else has changed.
+    pub(crate) fn file_count(&self) -> usize {
+        let is_file = |it: &&FileChange| matches!(it, FileChange::Write(..) | FileChange::Move(..));
+        self.changes.iter().filter(is_file).count().max(usize::from(!self.is_empty()))
+    }
+
     /// The files and folders that were changed.
     pub(crate) fn paths(&self) -> Vec<ProjectPath> {
         let paths = self.changes.iter().flat_map(|change| match change {

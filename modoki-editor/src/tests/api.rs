@@ -105,3 +105,45 @@ fn a_picture_shows_an_entity_where_its_bounds_say_and_an_edit_at_once() {
     desk.post("focus-entity", json!({ "guid": "Crate" }));
     assert!(matches!(pixel(&mut desk, "editor", centre), [150..=255, 0..100, 0..100, 255]));
 }
+
+#[test]
+fn a_misspelled_name_never_passes_for_an_empty_answer() {
+    let mut desk = Desk::new();
+    for (route, query, words) in [
+        ("scene-state", json!({ "where": "Transform.y<abc" }), "`y` is a number"),
+        ("scene-state", json!({ "where": "Transform.y=>2" }), "`>2` is not"),
+        ("scene-state", json!({ "where": "EntityAttributes.nme=Well" }), "no field `nme`"),
+        ("scene-state", json!({ "trait": "Transfrom" }), "`Transform`"),
+        ("scan-assets", json!({ "type": "prefabs" }), "`prefab`"),
+    ] {
+        let warnings = desk.get(route, query)["warnings"].to_string();
+        assert!(warnings.contains(words), "{warnings}");
+    }
+    assert_eq!(desk.get("scene-state", json!({ "trait": "Wishes" }))["warnings"], Json::Null);
+
+    desk.refused("scene-state", json!({ "guid": "xx" }), 400, "`guid`");
+    desk.refused("asset-users", json!({ "path": "assets/nope.png" }), 404, "nope.png");
+    let both = json!({ "guid": { "guid": guid(3), "name": "Well" } });
+    desk.refused("focus-entity", both, 400, "just one of");
+    let remove =
+        |name: &str| json!({ "ops": [{ "op": "removeTrait", "entity": "Well", "trait": name }] });
+    desk.refused("scene-mutate", remove("Lihgt"), 200, "`Light`");
+    assert_eq!(desk.post("scene-mutate", remove("Wishes"))["changed"], 1);
+    desk.refused(
+        "revert-overrides",
+        json!({ "guid": "Cart", "trait": "Transfrom" }),
+        400,
+        "`Transform`",
+    );
+    let field = json!({ "guid": "Cart", "trait": "Transform", "field": "xx" });
+    desk.refused("apply-overrides", field, 400, "`Transform.xx`");
+}
+
+#[test]
+fn the_camera_keeps_what_is_left_out() {
+    let mut desk = Desk::new();
+    desk.post("set-camera", json!({ "orbit": { "distance": 30 } }));
+    let camera = desk.post("set-camera", json!({ "orbit": { "yaw": 1 } }))["camera"].take();
+    assert_eq!((&camera["distance"], &camera["yaw"]), (&json!(30.0), &json!(1.0)));
+    desk.refused("set-camera", json!({ "orbit": { "distance": -3 } }), 400, "`distance`");
+}

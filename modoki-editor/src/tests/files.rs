@@ -93,6 +93,7 @@ fn deleting_goes_to_the_trash_names_the_users_and_is_undone() {
     let mut desk = Desk::new();
     assert_eq!(desk.get("asset-users", json!({ "path": CART }))["users"], json!([MAIN]));
     let done = desk.post("delete-asset", json!({ "path": CART }));
+    assert_eq!(done["changed"], 1);
     assert!(
         desk.read(done["path"].as_str().unwrap()).contains("Wheel")
             && !desk.tree().contains("Wheel")
@@ -118,7 +119,7 @@ fn a_sheet_is_sliced_into_a_flipbook_and_its_copy_shares_no_guid() {
     let (mut desk, _) = with_sheet();
     let mut slice = |columns: u32| {
         desk.post("slice-sheet", json!({ "path": SHEET, "columns": columns, "rows": 1 }));
-        desk.get("read-meta", json!({ "path": SHEET }))["sprites"].take()
+        desk.get("read-meta", json!({ "path": SHEET }))["meta"]["sprites"].take()
     };
     let (two, four) = (slice(2), slice(4));
     assert_eq!(
@@ -181,10 +182,12 @@ fn a_games_own_kind_of_asset_is_made_and_checked_and_keeps_unknown_keys() {
 fn settings_are_checked_take_effect_and_are_undone() {
     let mut desk = Desk::new();
     desk.set("Crate", "Transform", json!({ "y": 1 }));
-    desk.refused("project-settings", json!({ "window": { "width": "wide" } }), 400, "window.width");
-    desk.post("project-settings", json!({ "app": { "appName": "Barn" } }));
+    let wide = json!({ "settings": { "window": { "width": "wide" } } });
+    desk.refused("project-settings", wide, 400, "window.width");
+    desk.refused("project-settings", json!({ "setings": {} }), 400, "setings");
+    desk.post("project-settings", json!({ "settings": { "app": { "appName": "Barn" } } }));
     assert_eq!(
-        desk.get("project-settings", json!({})),
+        desk.get("project-settings", json!({}))["settings"],
         json!({ "formatVersion": 1, "app": { "appName": "Barn" } })
     );
     assert!(desk.editor.name() == "Barn" && desk.position("Crate")[1] == 1.0);

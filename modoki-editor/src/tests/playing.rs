@@ -96,10 +96,36 @@ fn play_warns_of_a_scene_that_a_build_would_leave_out_and_not_of_what_is_only_un
     assert_eq!(play(&mut desk), [""; 0]);
 
     let scenes = [json!({ "guid": guid(100), "include": false })];
-    desk.post("project-settings", json!({ "content": { "scenes": scenes } }));
+    desk.post("project-settings", json!({ "settings": { "content": { "scenes": scenes } } }));
     let warnings = play(&mut desk);
     assert!(
         matches!(&*warnings, [only] if only.contains("scenes/main.scene.json")),
         "{warnings:?}"
     );
+}
+
+#[test]
+fn a_step_that_starts_the_game_takes_a_seed() {
+    let mut desk = Desk::new();
+    let [first, again, other] = [4, 4, 5].map(|seed| {
+        desk.post("step", json!({ "seed": seed }));
+        desk.refused("play", json!({ "seed": seed }), 409, "stop it");
+        let drawn = desk.editor.world().resource::<Rng>().unwrap().clone().bits();
+        desk.act("stop");
+        drawn
+    });
+    assert!(first == again && first != other);
+}
+
+#[test]
+fn a_reader_of_the_journal_misses_nothing_of_a_first_run_or_a_second() {
+    let (mut desk, mut since) = (Desk::new(), json!(0));
+    for _ in 0..2 {
+        desk.act("step");
+        let events = desk.get("journal", json!({ "since": since }))["events"].take();
+        assert_eq!(events[0]["type"], "@scene-loaded");
+        since = events.as_array().unwrap().last().unwrap()["sequence"].clone();
+        assert_eq!(desk.get("journal", json!({ "since": since }))["count"], 0);
+        desk.act("stop");
+    }
 }

@@ -156,8 +156,12 @@ impl Place {
             return Err(Refused.because(format_args!("`{name}` cannot be removed")));
         }
         let mut entry = self.entry(document, registry);
+        let unknown = registry.find(name).err().map(|error| (error, entry.clone()));
         self.erase(&mut entry, name, registry);
-        Ok(entry)
+        match unknown {
+            Some((error, before)) if before == entry => Err(Refused.because(error)),
+            _ => Ok(entry),
+        }
     }
 
     pub(super) fn erase(&self, entry: &mut Entry, name: &str, registry: &Registry) {

@@ -58,7 +58,12 @@ impl Documents {
             }
             (project, _) => (project?, path.filter(|it| it.is_file() && !it.ends_with(CONFIG))),
         };
-        Ok(Self { part: part.map(Path::to_owned), ..Self::of(project, game)? })
+        let documents = Self { part: part.map(Path::to_owned), ..Self::of(project, game)? };
+        match part.filter(|_| documents.files().is_empty()) {
+            // Or a wrong path would pass every time.
+            Some(folder) => Err(FileError::content(folder, "it has no assets in it").into()),
+            None => Ok(documents),
+        }
     }
 
     pub(super) fn of(project: Project, game: Option<&Game>) -> Result<Self, Error> {

@@ -37,7 +37,7 @@ fn selected(rig: &Rig) -> Vec<String> {
 #[test]
 fn log_and_journal_are_listed_in_order_filtered_and_counted_and_outlast_the_run() {
     let mut rig = rig();
-    rig.command(Command::Step { ticks: None });
+    rig.command(Command::Step { ticks: None, seed: None });
     click(&mut rig, "Clear the log and the journal");
     assert!(shows(&rig, "journal show here"));
     say(&mut rig, Level::Warn, "the crate is wet");
@@ -67,7 +67,7 @@ fn log_and_journal_are_listed_in_order_filtered_and_counted_and_outlast_the_run(
     say(&mut rig, Level::Info, "a barrel");
     assert_eq!(lines(&rig), [all[0], all[1], "a crate"]);
 
-    rig.command(Command::Step { ticks: None });
+    rig.command(Command::Step { ticks: None, seed: None });
     assert!(!shows(&rig, "opened"), "a new run has a new journal");
 }
 

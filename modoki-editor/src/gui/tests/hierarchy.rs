@@ -178,7 +178,7 @@ fn a_prefab_is_dropped_where_it_is_let_go_as_one_undo_entry() {
 #[test]
 fn what_the_game_spawns_is_listed_and_can_be_switched_off() {
     let mut rig = Rig::alone("Hierarchy");
-    rig.command(Command::Step { ticks: None });
+    rig.command(Command::Step { ticks: None, seed: None });
     rig.state_mut().shell.show_only("Hierarchy");
     let world = rig.state_mut().editor.shown_mut().world_mut();
     let spark = world.spawn(Transform::default());

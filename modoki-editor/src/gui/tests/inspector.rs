@@ -354,7 +354,7 @@ fn drops_reach_a_field_even_if_their_press_has_selected_something_else() {
 #[test]
 fn a_running_game_shows_live_values_and_takes_tweaks() {
     let mut rig = rig();
-    rig.command(Command::Step { ticks: None });
+    rig.command(Command::Step { ticks: None, seed: None });
     let world = rig.state_mut().editor.shown_mut().world_mut();
     world.write_field(world.find_by_name("Crate").unwrap(), "Trap", "catches", 6).unwrap();
     rig.settle();

@@ -25,7 +25,7 @@ use crate::gui::desk::Dragged;
 use crate::gui::live_picture::{from_rect, to_pos};
 use crate::gui::scene::Eye;
 use crate::json::literal;
-use crate::scene_view::{GizmoMode, GizmoSpace, Orbit, ViewMode};
+use crate::scene_view::{GizmoMode, GizmoSpace, OrbitChange, ViewMode};
 use crate::tests::CART;
 use crate::which::guid_of;
 
@@ -38,7 +38,14 @@ fn space() -> View {
     rig.add("Ball", ball);
     rig.put("Wheel", "Renderable3DPrimitive", "{}");
     rig.choose(&[]);
-    rig.command(Command::SetCamera { orbit: Orbit { yaw: 0.2, ..Orbit::default() } });
+    let orbit = OrbitChange {
+        target: Some([0.0; 3]),
+        yaw: Some(0.2),
+        pitch: Some(-0.5),
+        distance: Some(12.0),
+        orthographic: None,
+    };
+    rig.command(Command::SetCamera { orbit });
     rig
 }
 

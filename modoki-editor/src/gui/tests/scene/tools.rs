@@ -207,7 +207,7 @@ fn it_draws_again_only_when_something_has_changed() {
 fn a_drag_in_a_running_game_is_a_tweak_that_escape_and_stop_forget() {
     let mut rig = space();
     rig.choose(&["Crate"]);
-    rig.command(Command::Step { ticks: None });
+    rig.command(Command::Step { ticks: None, seed: None });
     let (grip, above) = (rig.seen([0.0, 1.5, 0.0]), rig.seen([0.0, 3.5, 0.0]));
     rig.mouse(LEFT, true, grip, Modifiers::NONE);
     rig.hover_at(above);
