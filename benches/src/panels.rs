@@ -22,7 +22,7 @@ const CASES: [(&str, Case); 3] = [
         let ops = vec![Op::set(editor.selection()[0], "Transform", fields)];
         Command::SceneMutate { path: None, ops, return_scene: false }
     }),
-    ("playing, with a tenth turning", |_, _| Command::Step { ticks: None }),
+    ("playing, with a tenth turning", |_, _| Command::Step { ticks: None, seed: None }),
 ];
 
 struct Window {

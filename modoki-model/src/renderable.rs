@@ -52,7 +52,7 @@ impl Renderable3D {
     }
 
     /// Its own material, or else the mesh asset's, or else the model's, or else the
-    /// [fallback](Material::fallback). One that is still loading is passed over.
+    /// plain grey fallback. One that is still loading is passed over.
     pub fn resolve_material(&self, assets: &Assets) -> Arc<Material> {
         let mesh = assets.get(&self.mesh);
         let chosen = [&self.material].into_iter().chain(mesh.map(MeshAsset::material));

@@ -48,7 +48,7 @@ impl SkinnedModel {
     }
 
     /// What a part of the model is drawn with: the replacement for its material, or else that
-    /// material, or else the [fallback](Material::fallback).
+    /// material, or else a plain grey.
     pub fn resolve_material(&self, part: &ModelPart, assets: &Assets) -> Arc<Material> {
         let replacement = part.material_name().and_then(|name| self.materials.get(name));
         Material::resolve(assets, replacement, part.material())
