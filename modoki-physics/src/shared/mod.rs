@@ -25,7 +25,10 @@ mod write_back;
 
 pub(super) use self::bodies::placement_now;
 pub use self::{collision::*, plugin::*, queries::*, world::*};
-use super as dim;
+// Rust 1.93 has no `use super as dim`.
+mod dim {
+    pub(super) use super::super::*;
+}
 
 fn check<'w>(
     world: &'w modoki_ecs::World,
