@@ -126,18 +126,23 @@ for (const api of ["webgpu", "webgl2"]) {
         const request = window.GPUAdapter?.prototype.requestDevice;
         if (!request) return;
         GPUAdapter.prototype.requestDevice = async function (...asked) {
-          return (window.device = await request.apply(this, asked));
+          const device = await request.apply(this, asked);
+          window.first ??= new WeakRef(device);
+          return device;
         };
       });
       const before = await (await visit.start()).state();
       await visit.page.evaluate(() => {
         const canvas = document.querySelector("canvas");
         canvas.id = "lost";
-        if (canvas.dataset.api === "webgpu") window.device.destroy();
+        if (canvas.dataset.api === "webgpu") window.first.deref().destroy();
         else canvas.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
       });
       await visit.page.locator("canvas:not(#lost)").waitFor();
       assert((await visit.ticks(10)).tick > before.tick + 10);
+      // Chromium can deadlock when it collects a lost device, so the engine must hold on to it.
+      await visit.devtools.send("HeapProfiler.collectGarbage");
+      assert.equal(await visit.page.evaluate(() => Boolean(window.first?.deref())), api === "webgpu");
       assert(colours(await visit.picture(`${api}-recovered`)) > 1000);
     });
   });
@@ -341,6 +346,19 @@ inBrowser("a form", FLAGS.webgl2, (prepare) => {
     await visit.page.keyboard.down("ArrowLeft");
     await visit.page.keyboard.up("Meta");
     assert.deepEqual(await visit.page.evaluate(() => sent.at(-1)), ["key", "ArrowLeft", false]);
+  });
+
+  it("lets go of all keys when it loses the focus or is paused", async (test) => {
+    const { page } = await (await prepareForm(test)).start();
+    await page.evaluate(async () => {
+      window.sent = [];
+      (await import("./game.js")).Host.prototype.input = (json) => sent.push(JSON.parse(json));
+    });
+    for (const leave of [() => dispatchEvent(new Event("blur")), () => document.dispatchEvent(new Event("pause"))]) {
+      await page.keyboard.down("ArrowLeft");
+      await page.evaluate(leave);
+      assert.deepEqual(await page.evaluate(() => sent.at(-1)), ["focusLost"]);
+    }
   });
 
   it("quits, and is reloaded by keyboard", async (test) => {

@@ -82,7 +82,11 @@ impl Host {
     /// Draws on `surface` from now on. The world is kept.
     pub fn attach(&mut self, surface: Surface) {
         if let Some(lost) = self.screen.take() {
-            lost.shared().output = Output::Picture(PixelSize::default());
+            let blank = Output::Picture(PixelSize::default());
+            if let Output::Window(surface) = std::mem::replace(&mut lost.shared().output, blank) {
+                // Chromium can deadlock the page if a lost device is garbage-collected.
+                std::mem::forget(surface.gpu().clone());
+            }
             self.launched.ui_layer.iter().for_each(|layer| layer.renew());
         }
         self.screen = Some(Screen::in_window(&mut self.launched, surface.0));
