@@ -16,7 +16,9 @@ pub(crate) fn expand(input: &DeriveInput, ecs: Path) -> Result<TokenStream> {
         }
         Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => {
             choice = Some(field_value::expand(input, ecs.clone())?);
-            quote!(::std::vec![#ecs::__private::Field::<Self>::new("value", |it| it, |it| it)])
+            quote!(
+                ::std::vec![#ecs::__private::Field::<Self>::new("value", |it| it, |it| it, |it| it)]
+            )
         }
         _ => {
             let message = "only a struct, or an enum whose variants hold no data, can be reflected; \

@@ -43,7 +43,9 @@ pub(crate) fn describe(
             former.iter().chain([&name]).try_for_each(|name| taken.claim(name, field.span()))?;
             // The span puts a missing `FieldValue` on the field's type.
             let new = quote_spanned! {field.ty.span()=>
-                #ecs::__private::Field::<#owner>::new(#name, |it| &it.#place, |it| &mut it.#place)
+                #ecs::__private::Field::<#owner>::new(
+                    #name, |it| &it.#place, |it| &it.#place, |it| &mut it.#place,
+                )
             };
             let (tooltip, details) = (tooltip(&field.attrs), details(&attributes, is_unit));
             let part = part.iter();

@@ -11,7 +11,9 @@ macro_rules! vector_fields {
     ($($Vector:ty: $($axis:ident)+;)*) => {$(
         const _: () = {
             static FIELDS: LazyLock<Vec<Field<$Vector>>> = LazyLock::new(|| {
-                vec![$(Field::new(stringify!($axis), |v: &$Vector| &v.$axis, |v| &mut v.$axis)),+]
+                vec![$(Field::<$Vector>::new(
+                    stringify!($axis), |v| &v.$axis, |v| &v.$axis, |v| &mut v.$axis,
+                )),+]
             });
 
             impl FieldValue for $Vector {

@@ -31,42 +31,40 @@ pub struct Schema<C> {
 pub struct Field<Owner> {
     /// Its default is filled in later, since `Owner` need not have one until it is registered.
     pub info: FieldInfo,
-    lens: Box<dyn Lens<Owner>>,
+    reach: fn(&Owner) -> &dyn AnyField,
+    reach_mut: fn(&mut Owner) -> &mut dyn AnyField,
 }
 
-trait Lens<Owner>: Send + Sync {
-    fn read(&self, owner: &Owner) -> Value;
-    fn write(&self, owner: &mut Owner, value: &Value) -> Result<(), ValueError>;
-    fn assign(&self, owner: &mut Owner, path: &str, value: &Value) -> Assigned;
+/// A [`FieldValue`] of any type. Its code is made once for each type, not for each field.
+pub trait AnyField {
+    fn read(&self) -> Value;
+    fn write(&mut self, value: &Value) -> Result<(), ValueError>;
+    fn assign_within(&mut self, path: &str, value: &Value) -> Assigned;
 }
 
-type Accessors<Owner, T> = (fn(&Owner) -> &T, fn(&mut Owner) -> &mut T);
-
-impl<Owner, T: FieldValue> Lens<Owner> for Accessors<Owner, T> {
-    fn read(&self, owner: &Owner) -> Value {
-        self.0(owner).to_value()
+impl<T: FieldValue> AnyField for T {
+    fn read(&self) -> Value {
+        self.to_value()
     }
 
-    fn write(&self, owner: &mut Owner, value: &Value) -> Result<(), ValueError> {
-        T::from_value(value).map(|value| *self.1(owner) = value)
+    fn write(&mut self, value: &Value) -> Result<(), ValueError> {
+        T::from_value(value).map(|value| *self = value)
     }
 
-    fn assign(&self, owner: &mut Owner, path: &str, value: &Value) -> Assigned {
-        self.1(owner).assign(path, value)
+    fn assign_within(&mut self, path: &str, value: &Value) -> Assigned {
+        self.assign(path, value)
     }
 }
 
 impl<Owner: 'static> Field<Owner> {
-    /// The field that the two functions lead to.
+    /// The field that all three functions lead to. The first only tells its type.
     pub fn new<T: FieldValue>(
         name: &'static str,
-        read: fn(&Owner) -> &T,
-        write: fn(&mut Owner) -> &mut T,
+        _typed: fn(&Owner) -> &T,
+        reach: fn(&Owner) -> &dyn AnyField,
+        reach_mut: fn(&mut Owner) -> &mut dyn AnyField,
     ) -> Self {
-        Self {
-            info: FieldInfo::new(name, T::field_type(), Value::Null),
-            lens: Box::new((read, write)),
-        }
+        Self { info: FieldInfo::new(name, T::field_type(), Value::Null), reach, reach_mut }
     }
 
     /// Takes the bounds of any range of numbers.
@@ -80,35 +78,44 @@ impl<Owner: 'static> Field<Owner> {
 
     /// The value before any wrapping in JSON text.
     pub(super) fn read_bare(&self, owner: &Owner) -> Value {
-        self.lens.read(owner)
+        (self.reach)(owner).read()
     }
 
     pub(super) fn read(&self, owner: &Owner) -> Value {
-        let value = self.read_bare(owner);
-        if self.info.is_json_text { value.to_string().into() } else { value }
+        read_spelled((self.reach)(owner), &self.info)
     }
 
     pub(super) fn write(&self, owner: &mut Owner, value: &Value) -> Result<(), ValueError> {
-        match value {
-            Value::Text(text) if self.info.is_json_text && text.trim().is_empty() => {
-                self.lens.write(owner, &Value::List(Vec::new()))
-            }
-            Value::Text(text) if self.info.is_json_text => match serde_json::from_str(text) {
-                Ok(inner) => self.lens.write(owner, &inner),
-                Err(error) => {
-                    Err(ValueError::new(format_args!("a string of JSON ({error})"), value))
-                }
-            },
-            _ => self.lens.write(owner, value),
-        }
+        write_spelled((self.reach_mut)(owner), &self.info, value)
     }
 
     pub(super) fn assign(&self, owner: &mut Owner, path: &str, value: &Value) -> Assigned {
-        self.lens.assign(owner, path, value)
+        (self.reach_mut)(owner).assign_within(path, value)
     }
 
     pub(super) fn described(&self, defaults: &Owner) -> FieldInfo {
         FieldInfo { default: self.read(defaults), ..self.info.clone() }
+    }
+}
+
+fn read_spelled(field: &dyn AnyField, info: &FieldInfo) -> Value {
+    if info.is_json_text { field.read().to_string().into() } else { field.read() }
+}
+
+fn write_spelled(
+    field: &mut dyn AnyField,
+    info: &FieldInfo,
+    value: &Value,
+) -> Result<(), ValueError> {
+    match value {
+        Value::Text(text) if info.is_json_text && text.trim().is_empty() => {
+            field.write(&Value::List(Vec::new()))
+        }
+        Value::Text(text) if info.is_json_text => match serde_json::from_str(text) {
+            Ok(inner) => field.write(&inner),
+            Err(error) => Err(ValueError::new(format_args!("a string of JSON ({error})"), value)),
+        },
+        _ => field.write(value),
     }
 }
 
