@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use modoki_ecs::__private::out_of_range;
 use modoki_ecs::{AssetRef, Entity, World};
 use modoki_transform::Poses;
 
@@ -70,9 +71,9 @@ impl Tone {
                 Some(entity) => format!("{}: AudioSource.{field}", world.describe(entity)),
                 None => format!("a one-shot's {field}"),
             };
-            let (low, high) = allowed.into_inner();
-            let used = if value.is_nan() { default } else { value.clamp(low, high) };
-            world.warn(format!("{owner} must be from {low} to {high}; {used} is used"));
+            let nearest = value.clamp(*allowed.start(), *allowed.end());
+            let used = if value.is_nan() { default } else { nearest };
+            world.warn(out_of_range(owner, &allowed, used));
             used
         };
         let place = sound.position.map(|position| {

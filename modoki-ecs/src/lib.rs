@@ -129,9 +129,11 @@ pub mod __private {
     pub use crate::prefetch::prefetch;
     pub use crate::reflect::{
         Assigned, Exact, Field, FieldHandle, Schema, assign_choice, assign_record,
-        choice_from_value, prefetch_record, record_from_value, record_to_value, record_type,
-        write_field_at,
+        choice_from_value, encode_srgb, prefetch_record, record_from_value, record_to_value,
+        record_type, write_field_at,
     };
     pub use crate::system::resources_of;
-    pub use crate::text::{did_you_mean, nearest, register_or_respell, short_type_name};
+    pub use crate::text::{
+        did_you_mean, nearest, out_of_range, register_or_respell, short_type_name,
+    };
 }

@@ -1,5 +1,8 @@
 //! Helpers for messages that people read.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 /// A type's name without its module paths: `Query<&mut Transform>`.
 pub fn short_type_name(full: &str) -> String {
     let mut short = String::new();
@@ -29,6 +32,12 @@ pub fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Op
 /// `; did you mean ...?` for the end of a message, or nothing.
 pub fn did_you_mean(nearest: Option<&str>) -> String {
     nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// The warning for a number that has been replaced. It leaves the faulty value out, so one that
+/// changes at every tick is still one warning.
+pub fn out_of_range<N: Display>(name: impl Display, range: &RangeInclusive<N>, used: N) -> String {
+    format!("{name} must be from {} to {}; {used} is used", range.start(), range.end())
 }
 
 /// What to do about a component's name that is not registered. A game's own name is often close to

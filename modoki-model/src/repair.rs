@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use modoki_ecs::__private::out_of_range;
+
 /// The largest length or intensity. Its square still fits an `f32`.
 pub(crate) const HUGE: f64 = 1e12;
 
@@ -38,8 +40,7 @@ impl Fixer<'_> {
         if range.contains(&value) {
             return value;
         }
-        let (least, most) = range.into_inner();
-        self.report(format_args!("{field} must be from {least} to {most}; {default} is used"));
+        self.report(format_args!("{}", out_of_range(field, &range, default)));
         default
     }
 

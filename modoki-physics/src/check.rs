@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::{Mul, RangeInclusive};
 
+use modoki_ecs::__private::out_of_range;
 use modoki_ecs::{Entity, World};
 use modoki_frame::__private::UnreadFields;
 
@@ -79,8 +80,7 @@ impl<'w> Check<'w> {
         if range.contains(&value) {
             return value;
         }
-        let (least, most) = range.into_inner();
-        self.warn(format_args!(".{field} must be from {least} to {most}; {fallback} is used"));
+        self.warn(format_args!(".{}", out_of_range(field, &range, fallback)));
         fallback
     }
 

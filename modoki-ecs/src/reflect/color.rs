@@ -45,6 +45,12 @@ impl Color {
             .map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
     }
 
+    /// The nearest colour to these channels in linear light. Each is first held to 0 to 1.
+    pub fn from_linear(channels: [f32; 3]) -> Self {
+        let [r, g, b] = channels.map(|light| (encode_srgb(light) * 255.0).round() as u8);
+        Self { r, g, b }
+    }
+
     fn parse(text: &str) -> Option<u32> {
         let digits =
             text.strip_prefix('#').filter(|rest| rest.bytes().all(|b| b.is_ascii_hexdigit()))?;
@@ -54,6 +60,14 @@ impl Color {
             6 => Some(number),
             _ => None,
         }
+    }
+}
+
+/// From linear light to sRGB, both from 0 to 1. Every platform gives the same bits.
+pub fn encode_srgb(light: f32) -> f32 {
+    match light.clamp(0.0, 1.0) {
+        dark @ ..=0.003_130_8 => dark * 12.92,
+        light => 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055,
     }
 }
 
@@ -74,3 +88,17 @@ scalar_field!(
     }
     .map(Color::rgb)
 );
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_level_comes_back_from_linear_light() {
+        for level in 0..=255 {
+            let color = Color { r: level, g: 255 - level, b: 0 };
+            assert_eq!(Color::from_linear(color.to_linear()), color);
+        }
+        assert_eq!(Color::from_linear([7.0, 0.5, f32::NAN]), Color::rgb(0xffbc00));
+    }
+}

@@ -17,7 +17,7 @@ mod schema;
 mod value;
 
 pub use assign::{Assigned, assign_choice, assign_record};
-pub use color::Color;
+pub use color::{Color, encode_srgb};
 pub use component_info::{ComponentInfo, ComponentKind, DynamicComponent, write_field_at};
 pub use error::{ReflectError, ValueError};
 pub use exact::Exact;

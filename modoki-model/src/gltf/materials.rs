@@ -74,13 +74,13 @@ impl Maps<'_> {
         let strength = extensions.and_then(|it| it.emissive_strength.as_ref());
         let packed = self.info(pbr.metallic_roughness_texture.as_ref(), ColorSpace::Linear)?;
         let mut material = Material::default()
-            .with_color(color([red, green, blue]))
+            .with_color(Color::from_linear([red, green, blue]))
             .with_texture(self.info(pbr.base_color_texture.as_ref(), ColorSpace::Srgb)?)
             .with_roughness(widen(pbr.roughness_factor.0))
             .with_roughness_texture(packed.clone())
             .with_metalness(widen(pbr.metallic_factor.0))
             .with_metalness_texture(packed)
-            .with_emissive(color(source.emissive_factor.0))
+            .with_emissive(Color::from_linear(source.emissive_factor.0))
             .with_emissive_intensity(strength.map_or(1.0, |it| widen(it.emissive_strength.0)))
             .with_emissive_texture(self.info(source.emissive_texture.as_ref(), ColorSpace::Srgb)?)
             .with_side(if source.double_sided { Side::Double } else { Side::Front });
@@ -187,13 +187,4 @@ fn uv_transform(set: u32, transform: Option<&TextureTransform>) -> UvTransform {
         scale: DVec2::from(transform.scale.0.map(widen)),
         second_set: transform.tex_coord.unwrap_or(set) > 0,
     }
-}
-
-fn color(linear: [f32; 3]) -> Color {
-    let [r, g, b] = linear.map(|channel| {
-        let light = f64::from(channel).clamp(0.0, 1.0);
-        let curved = || 1.055 * libm::pow(light, 1.0 / 2.4) - 0.055;
-        (if light <= 0.003_130_8 { light * 12.92 } else { curved() } * 255.0).round() as u8
-    });
-    Color { r, g, b }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
+use modoki_ecs::__private::out_of_range;
 
 use super::{
     Between, Curve, LinearColor, Obstacle, ParticleEffect, ParticleLook, ParticleShape, ShapeKind,
@@ -73,13 +74,13 @@ impl Fixer {
         if range.contains(value) {
             return;
         }
-        let (least, most) = range.into_inner();
+        let (least, most) = (*range.start(), *range.end());
         *value = match (*value < least || least > N::default(), *value > most) {
             (_, true) => most,
             (true, _) => least,
             _ => N::default(),
         };
-        self.0.push(format!("{name} must be from {least} to {most}; {value} is used"));
+        self.0.push(out_of_range(name, &range, *value));
     }
 
     fn all(&mut self, name: &str, values: &mut [f32], range: RangeInclusive<f32>) {

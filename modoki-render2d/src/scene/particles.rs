@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{DAffine2, DMat2, DVec2, Vec3, Vec4};
 use modoki_assets::{Assets, Texture};
+use modoki_ecs::__private::encode_srgb;
 use modoki_ecs::{AssetRef, Entity, World};
 use modoki_paint::__private::LocalBox;
 use modoki_particles::__private::{Cloud, Shown, Stamp, shown};
@@ -140,11 +141,7 @@ fn emit_cloud(
 fn encoded(color: Vec4) -> [u8; 4] {
     const STEPS: usize = 4095;
     static TABLE: LazyLock<[u8; STEPS + 1]> = LazyLock::new(|| {
-        std::array::from_fn(|step| {
-            let light = step as f32 / STEPS as f32;
-            let curve = 1.055 * light.powf(1.0 / 2.4) - 0.055;
-            ((if light <= 0.0031308 { light * 12.92 } else { curve }) * 255.0).round() as u8
-        })
+        std::array::from_fn(|step| (encode_srgb(step as f32 / STEPS as f32) * 255.0).round() as u8)
     });
     let channel = |light: f32| TABLE[((light * STEPS as f32 + 0.5) as usize).min(STEPS)];
     [channel(color.x), channel(color.y), channel(color.z), (color.w * 255.0 + 0.5) as u8]

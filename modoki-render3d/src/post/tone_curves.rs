@@ -4,6 +4,7 @@
 //! exposes it, Benjamin Wrensch's polynomial for Troy Sobotka's AgX, and Khronos PBR Neutral.
 
 use glam::{Mat3, Vec3};
+use modoki_ecs::__private::encode_srgb;
 use modoki_model::{Settings3D, ToneMapping};
 
 /// From linear radiance to sRGB-encoded values from 0 to 1.
@@ -16,10 +17,7 @@ pub(crate) fn to_screen(radiance: Vec3, settings: &Settings3D) -> Vec3 {
         ToneMapping::None => radiance,
         _ => exposed,
     };
-    mapped.map(|channel| match channel.clamp(0.0, 1.0) {
-        dark @ ..=0.0031308 => dark * 12.92,
-        light => 1.055 * light.powf(1.0 / 2.4) - 0.055,
-    })
+    mapped.map(encode_srgb)
 }
 
 fn columns(x: [f32; 3], y: [f32; 3], z: [f32; 3]) -> Mat3 {
