@@ -12,7 +12,6 @@ use crate::stage::Stage;
 
 /// One picture, and the renderers that keep it up to date.
 pub(crate) struct Painter {
-    gpu: Gpu,
     compositor: Compositor,
     /// The number of the stage that they serve.
     layers: Option<(u64, Renderer3D, Renderer2D)>,
@@ -31,7 +30,7 @@ pub(crate) enum Sight {
 
 impl Painter {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), compositor: Compositor::new(gpu), layers: None }
+        Self { compositor: Compositor::new(gpu), layers: None }
     }
 
     pub(crate) fn paint(
@@ -42,7 +41,7 @@ impl Painter {
         scale_factor: f64,
     ) -> Result<(), GpuError> {
         self.layers.take_if(|(number, ..)| *number != stage.number);
-        let new = || (stage.number, Renderer3D::new(), Renderer2D::new(&self.gpu));
+        let new = || (stage.number, Renderer3D::new(), Renderer2D::new());
         let ((_, solid, flat), compositor) =
             (self.layers.get_or_insert_with(new), &mut self.compositor);
         // The scene view's handles are where the last tick left things, so its picture is too.

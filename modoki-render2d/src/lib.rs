@@ -14,7 +14,7 @@
 //! app.tick();
 //!
 //! let gpu = Gpu::headless()?;
-//! let mut renderer = Renderer2D::new(&gpu);
+//! let mut renderer = Renderer2D::new();
 //! let mut compositor = Compositor::new(&gpu);
 //! compositor.begin_frame((64, 64), 1.0)?;
 //! compositor.draw(&mut renderer, app.world())?;
@@ -35,6 +35,7 @@ mod bound_texture;
 mod buffer;
 mod debug_lines;
 mod images;
+mod kept;
 mod overlay;
 mod pipelines;
 mod pixels;

@@ -49,8 +49,7 @@ fn draw_through_a_loss() {
     });
     let window = Arc::new(Replaceable { windows, present: 0.into() });
     let mut surface = WindowSurface::new(Arc::clone(&window), (64, 64)).unwrap();
-    let (mut compositor, mut layer) =
-        (Compositor::new(surface.gpu()), Renderer2D::new(surface.gpu()));
+    let (mut compositor, mut layer) = (Compositor::new(surface.gpu()), Renderer2D::new());
     let mut app = App::new();
     app.add_plugin(modoki::EnginePlugin);
     let square = Renderable2D::new(Sprite::Square).with_half_size([99.0, 99.0]);

@@ -1,7 +1,7 @@
 //! The three scenes. All of each is in view, and what moves stays so.
 
 use modoki::ecs::Bundle;
-use modoki::gpu::{Gpu, Layer};
+use modoki::gpu::Layer;
 use modoki::prelude::*;
 use modoki_render2d::Renderer2D;
 use modoki_render3d::Renderer3D;
@@ -36,7 +36,7 @@ pub struct Scene {
     pub size: (u32, u32),
     /// Spawns that many things, and adds the system that moves them.
     pub set_up: fn(&mut App, usize, Motion),
-    pub renderer: fn(&Gpu) -> Box<dyn Layer>,
+    pub renderer: fn() -> Box<dyn Layer>,
 }
 
 pub const SCENES: [Scene; 3] = [
@@ -45,21 +45,21 @@ pub const SCENES: [Scene; 3] = [
         full_count: 100_000,
         size: (320, 180),
         set_up: sprites,
-        renderer: |gpu| Box::new(Renderer2D::new(gpu)),
+        renderer: || Box::new(Renderer2D::new()),
     },
     Scene {
         things: "cubes",
         full_count: 100_000,
         size: (320, 180),
         set_up: cubes,
-        renderer: |_| Box::new(Renderer3D::new()),
+        renderer: || Box::new(Renderer3D::new()),
     },
     Scene {
         things: "UI nodes",
         full_count: 5_000,
         size: (1280, 720),
         set_up: name_plates,
-        renderer: |gpu| Box::new(Renderer2D::new(gpu)),
+        renderer: || Box::new(Renderer2D::new()),
     },
 ];
 

@@ -38,7 +38,7 @@ impl Stage {
         app.poll();
         // Frames fall half way between ticks, so what moves is blended.
         clock.advance(STEP / 2);
-        let (renderer, compositor) = ((scene.renderer)(gpu), Compositor::new(gpu));
+        let (renderer, compositor) = ((scene.renderer)(), Compositor::new(gpu));
         Self { app, clock, tick_fraction, renderer, compositor, size }
     }
 

@@ -41,7 +41,7 @@ fn what_is_out_of_view_is_culled_and_a_short_pan_uploads_only_the_view() {
     stage.add(shape(Sprite::Square, BLUE, 9e3, 1.0).with_pivot([0.0, 0.5]), -900.0, 8.0);
     let camera = stage.add(Camera2D::default(), 200.0, 0.0);
     stage.frame();
-    assert!((11..20).contains(&stage.renderer.scene.batches.instances.len()));
+    assert!((11..20).contains(&stage.kept().scene.batches.instances.len()));
 
     stage.world().get_mut::<Transform>(camera).unwrap().position.x += 5.0;
     assert_eq!(stage.stats_of_next_frame().bytes_uploaded, size_of::<View>() as u64);

@@ -9,7 +9,7 @@ use crate::scene::Instance;
 impl Stage {
     /// The frame as a renderer draws it that has seen none before.
     pub(super) fn draw_afresh(&mut self) -> Image {
-        let following = std::mem::replace(&mut self.renderer, Renderer2D::new(&GPU));
+        let following = std::mem::replace(&mut self.renderer, Renderer2D::new());
         let image = self.draw();
         self.renderer = following;
         image
@@ -17,7 +17,7 @@ impl Stage {
 
     fn visits_of_next_frame(&mut self) -> usize {
         self.frame();
-        self.renderer.scene.visited
+        self.kept().scene.visited
     }
 }
 
@@ -82,7 +82,7 @@ fn following_random_edits_gives_the_picture_of_starting_afresh() {
             _ => _ = world.insert(entity, Transform::from_xyz(pick(48) as f64, 20.0, 0.0)),
         }
         let followed = stage.frame();
-        patched_frames += usize::from(stage.renderer.scene.visited < entities.len());
+        patched_frames += usize::from(stage.kept().scene.visited < entities.len());
         if round % 8 == 0 {
             assert!(followed == stage.draw_afresh(), "round {round}");
         }

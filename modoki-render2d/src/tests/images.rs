@@ -87,12 +87,12 @@ fn the_narrow_shaders_of_large_batches_give_the_same_pixels() {
             let sprite = stage.add(look, f64::from(at % 40) * 4.1, f64::from(at / 40) * 4.1);
             stage.world().get_mut::<Transform>(sprite).unwrap().rotation.z = f64::from(at % 2);
         }
-        let shaded = |stage: &Stage, wanted| matches!(stage.renderer.plan.draws[0].source, Source::Scene(_, it) if it == wanted);
+        let shaded = |stage: &mut Stage, wanted| matches!(stage.kept().plan.draws[0].source, Source::Scene(_, it) if it == wanted);
         let quick = stage.frame();
-        assert!(shaded(&stage, narrow) && red_area(&quick) > 2000.0);
+        assert!(shaded(&mut stage, narrow) && red_area(&quick) > 2000.0);
         stage.add(shape(Sprite::Circle, RED, 1.0, 1.0), -5.0, 0.0);
         let general = stage.frame();
-        assert!(shaded(&stage, Shading::Any));
+        assert!(shaded(&mut stage, Shading::Any));
         let [quick, general] = [&quick, &general].map(|it| it.pixels().as_flattened());
         assert!(quick.iter().zip(general).all(|(a, b)| a.abs_diff(*b) <= 1));
     }
@@ -189,21 +189,21 @@ fn transparent_pixels_lend_no_colour_and_a_small_image_is_averaged() {
 #[test]
 fn a_texture_is_scaled_down_to_fit_replaced_when_it_changes_and_freed_with_its_asset() {
     let mut stage = Stage::new(8, 8);
-    stage.renderer.images.largest_side = 5;
+    stage.kept().images.largest_side = 5;
     stage.write_png("tiles.png", (16, 8), HALVES, halves);
     let right = stage.image("tiles.png#right", 4.0, 4.0);
     stage.add(right, 4.0, 4.0);
     assert_pixels(&stage.frame(), &[(0, 0, GREEN), (7, 7, GREEN)]);
-    assert_eq!(stage.renderer.images.sizes(), [(4, 2)]);
+    assert_eq!(stage.kept().images.sizes(), [(4, 2)]);
 
     stage.write_png("tiles.png", (2, 1), HALVES, |_, _| opaque(BLUE));
     assert_pixels(&stage.frame(), &[(4, 4, BLUE)]);
-    assert_eq!(stage.renderer.images.sizes(), [(2, 1)]);
+    assert_eq!(stage.kept().images.sizes(), [(2, 1)]);
 
     stage.world().remove_resource::<AssetOwner>();
     stage.settle_assets();
     assert_pixels(&stage.frame(), &[(4, 4, BLACK)]);
-    assert_eq!(stage.renderer.images.sizes(), []);
+    assert_eq!(stage.kept().images.sizes(), []);
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn a_hundred_thousand_moving_sprites_of_one_atlas_take_one_draw_call() {
         }
         let image = stage.frame();
         assert_pixels(&image, &[(2, 0, even), (399, 249, odd)]);
-        assert_eq!((red_area(&image), stage.renderer.scene.batches.list.len()), (50_000.0, 1));
+        assert_eq!((red_area(&image), stage.kept().scene.batches.list.len()), (50_000.0, 1));
     }
     assert_eq!(stage.stats_of_next_frame().bytes_uploaded, 0);
 }

@@ -42,8 +42,12 @@ struct Stage {
 }
 
 impl Stage {
+    fn kept(&mut self) -> &mut crate::kept::Kept {
+        self.renderer.kept(&GPU)
+    }
+
     fn new(width: u32, height: u32) -> Self {
-        let (renderer, compositor) = (Renderer2D::new(&GPU), Compositor::new(&GPU));
+        let (renderer, compositor) = (Renderer2D::new(), Compositor::new(&GPU));
         let (mut app, files) = (App::new(), MemorySource::new());
         let assets = Assets::new(files.clone(), Pool::inline());
         app.insert_resource(assets.new_owner()).insert_resource(assets).add_plugin(PaintPlugin);

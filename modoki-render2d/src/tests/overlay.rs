@@ -219,10 +219,10 @@ fn the_atlas_evicts_old_glyphs_and_grows_only_for_those_in_use() {
     for size in 100..140 {
         show(&mut stage, size..size + 1);
     }
-    assert_eq!(stage.renderer.atlas.side(), 512);
+    assert_eq!(stage.kept().atlas.side(), 512);
     assert_eq!(show(&mut stage, 100..101), fresh);
     show(&mut stage, 100..140);
-    assert!(stage.renderer.atlas.side() > 512);
+    assert!(stage.kept().atlas.side() > 512);
     assert_eq!(show(&mut stage, 100..101), fresh);
 }
 
@@ -231,7 +231,7 @@ fn text_too_big_for_the_atlas_is_drawn_from_smaller_bitmaps() {
     let area = |atlas: Option<Atlas>| {
         let mut stage = Stage::with_list(420, 240);
         if let Some(atlas) = atlas {
-            stage.renderer.atlas = atlas;
+            stage.kept().atlas = atlas;
         }
         stage.write("HOB", TextStyle::new(180.0), Rect::new(0.0, 0.0, 420.0, 0.0), EVERYWHERE);
         red_area(&stage.frame())

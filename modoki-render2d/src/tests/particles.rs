@@ -125,7 +125,7 @@ fn a_steady_emitter_is_drawn_without_visiting_the_sprites() {
     let mut followed = stage.frame();
     for _ in 0..20 {
         followed = stage.frame();
-        assert_eq!(stage.renderer.scene.visited, 1);
+        assert_eq!(stage.kept().scene.visited, 1);
     }
     assert!(followed == stage.draw_afresh());
 }

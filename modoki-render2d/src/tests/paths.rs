@@ -72,10 +72,10 @@ fn one_outline_is_tessellated_once_drawn_in_one_call_and_freed() {
     stage.world().get_mut::<Path2D>(discs[0]).unwrap().fill_color = Color::rgb(BLUE);
     assert_pixels(&stage.frame(), &[(4, 8, BLUE), (60, 8, GREEN)]);
     assert_eq!(stage.compositor.stats().bytes_uploaded, size_of::<crate::scene::Instance>() as u64);
-    assert_eq!(stage.renderer.scene.emitters.paths.mesh_count(), 1);
+    assert_eq!(stage.kept().scene.emitters.paths.mesh_count(), 1);
     discs.into_iter().for_each(|disc| _ = stage.world().despawn(disc));
     (0..62).for_each(|_| _ = stage.frame());
-    assert_eq!(stage.renderer.scene.emitters.paths.mesh_count(), 0);
+    assert_eq!(stage.kept().scene.emitters.paths.mesh_count(), 0);
 }
 
 #[test]

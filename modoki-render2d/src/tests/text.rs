@@ -70,7 +70,7 @@ fn text_shares_a_draw_with_shapes_and_survives_the_atlas_filling_up() {
     }
     let last = stage.frame();
     assert!(first.pixels().iter().zip(last.pixels()).all(|(a, b)| a[0].abs_diff(b[0]) <= 2));
-    assert_eq!(stage.renderer.atlas.side(), 512);
+    assert_eq!(stage.kept().atlas.side(), 512);
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl Screen {
             screen.add_layer(app, FramePriority::RENDER_3D, layer);
         }
         #[cfg(feature = "2d")]
-        screen.add_layer(app, FramePriority::RENDER_2D, modoki_render2d::Renderer2D::new(gpu));
+        screen.add_layer(app, FramePriority::RENDER_2D, modoki_render2d::Renderer2D::new());
         if let Some(layer) = launched.ui_layer.clone() {
             screen.add_layer(app, FramePriority::RENDER_2D + 1, layer);
         }

@@ -13,7 +13,7 @@ pub(crate) struct Camera(Compositor, Renderer2D);
 
 impl Camera {
     pub(crate) fn new() -> Self {
-        Self(Compositor::new(&GPU), Renderer2D::new(&GPU))
+        Self(Compositor::new(&GPU), Renderer2D::new())
     }
 
     pub(crate) fn picture(&mut self, test: &Harness) -> Image {
