@@ -6,6 +6,7 @@ mod entry;
 mod find;
 mod kind;
 mod lookups;
+mod original;
 mod scan;
 mod slice;
 mod store;

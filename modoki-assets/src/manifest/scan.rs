@@ -7,6 +7,7 @@ use modoki_ecs::Guid;
 
 use super::claims::Claims;
 use super::entry::Home;
+use super::original::is_original;
 use super::{Entry, EntryKind, GuidStatus, Manifest, Slice};
 use crate::AssetSource;
 use crate::changes::Changes;
@@ -63,15 +64,17 @@ impl Manifest {
 
     fn settle_guids(&mut self, source: &dyn AssetSource, before: &Self) {
         let is_stored = |&at: &usize| self.entries[at].guid_status == GuidStatus::Stored;
-        let mut claimants: Vec<usize> = (0..self.entries.len()).filter(is_stored).collect();
-        // File managers name a copy by adding to the name, which can sort either way.
-        claimants.sort_by_cached_key(|&at| {
-            let Entry { guid, path, .. } = &self.entries[at];
-            (before.get(*guid).is_none_or(|holder| holder.path != *path), path.len())
-        });
+        let claimants: Vec<usize> = (0..self.entries.len()).filter(is_stored).collect();
+        for &at in &claimants {
+            let entry = &self.entries[at];
+            let holder = self.by_guid.entry(entry.guid).or_insert(at);
+            if is_original(entry, &self.entries[*holder], source, before) {
+                *holder = at;
+            }
+        }
         for at in claimants {
             let entry = &self.entries[at];
-            let holder = *self.by_guid.entry(entry.guid).or_insert(at);
+            let holder = self.by_guid[&entry.guid];
             if holder != at {
                 self.warnings.push(format!(
                     "{}: its GUID {} is already that of {}, which keeps it; give the copy a new one",

@@ -1,6 +1,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
@@ -80,6 +81,11 @@ impl AssetSource for FolderSource {
 
     fn locate(&self, path: &str) -> PathBuf {
         if path.is_empty() { self.root.clone() } else { self.root.join(path) }
+    }
+
+    fn made_at(&self, path: &str) -> Option<SystemTime> {
+        let file = self.inside(path).ok()?.metadata().ok()?;
+        file.created().or_else(|_| file.modified()).ok()
     }
 
     #[cfg(feature = "watch")]

@@ -11,6 +11,7 @@ mod watch;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 pub use folder::FolderSource;
 #[cfg(feature = "http")]
@@ -41,6 +42,12 @@ pub trait AssetSource: Send + Sync + 'static {
         path.into()
     }
 
+    /// When a file was made, if that is known. It tells a copy from its original.
+    fn made_at(&self, path: &str) -> Option<SystemTime> {
+        let _ = path;
+        None
+    }
+
     /// The files and folders that may have changed since the last call. An empty path stands for
     /// all. It is called in every tick, so it must not block.
     fn take_changes(&self) -> Vec<String> {
@@ -63,6 +70,10 @@ impl<S: AssetSource + ?Sized> AssetSource for Arc<S> {
 
     fn locate(&self, path: &str) -> PathBuf {
         S::locate(self, path)
+    }
+
+    fn made_at(&self, path: &str) -> Option<SystemTime> {
+        S::made_at(self, path)
     }
 
     fn take_changes(&self) -> Vec<String> {

@@ -152,7 +152,8 @@ impl Selection {
         match self.packed.iter().find(|&entry| shipped.get(entry.guid()) != Some(entry)) {
             None => Ok(()),
             Some(entry) => Err(Error::Failed(format!(
-                "{entry} would have another GUID in the pack; give it its own with `modoki fmt`"
+                "{entry} would have another GUID in the pack; if it has none, store one with \
+                 `modoki fmt`, and if it shares one with a copy, change the copy's `id`"
             ))),
         }
     }

@@ -261,3 +261,16 @@ fn moving_or_renaming_an_asset_rewrites_none_of_its_users() {
     let users = desk.get("asset-users", json!({ "path": "assets/art/toad.png" }));
     assert!(users.to_string().contains(MAIN), "{users}");
 }
+
+#[test]
+fn a_copy_made_while_the_editor_was_closed_is_told_by_its_age() {
+    let Desk { editor, folder, .. } = Desk::new();
+    drop(editor);
+    // The time at which a file was made cannot be set.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    fs::copy(folder.path().join(CART), folder.path().join("assets/a.prefab.json")).unwrap();
+    let mut desk = Desk::at(folder);
+    assert_eq!(desk.act("rescan-assets")["changed"], 1);
+    assert!(desk.read(CART).contains(&guid(200)));
+    assert!(!desk.read("assets/a.prefab.json").contains(&guid(200)));
+}

@@ -301,3 +301,16 @@ fn a_missing_tool_comes_with_the_command_that_installs_it() {
         "`rustup target add wasm32-unknown-unknown`",
     );
 }
+
+#[test]
+fn a_copy_that_the_pack_would_take_for_its_original_stops_the_build() {
+    let rig = Rig::new().with_code();
+    let prefab =
+        json!({ "id": Guid::derive("shared").to_string(), "entities": [{ "localId": 1 }] });
+    rig.0.write("game/assets/foes/goblin.prefab.json", prefab.to_string());
+    // The time at which a file was made cannot be set.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    rig.0.write("game/assets/foes/orc.prefab.json", prefab.to_string());
+    rig.configure(json!({ "content": { "assets": ["foes"] } }));
+    assert_contains(&finish(&mut rig.build("desktop"), 1).stderr, "change the copy's `id`");
+}

@@ -130,7 +130,7 @@ impl Set {
         app.add_plugin(ModelPlugin).add_plugin(PaintPlugin);
         app.insert_resource(Viewport::new(SIDE.into(), SIDE.into()))
             .insert_resource(PlayState::Stopped);
-        let (solid, flat) = (Renderer3D::new(), Renderer2D::new(gpu));
+        let (solid, flat) = (Renderer3D::new(), Renderer2D::new());
         Self {
             app,
             compositor: Compositor::new(gpu),
@@ -284,6 +284,10 @@ impl AssetSource for Told {
 
     fn locate(&self, path: &str) -> PathBuf {
         self.folder.locate(path)
+    }
+
+    fn made_at(&self, path: &str) -> Option<std::time::SystemTime> {
+        self.folder.made_at(path)
     }
 
     fn take_changes(&self) -> Vec<String> {
