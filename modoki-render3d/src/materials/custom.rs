@@ -1,5 +1,6 @@
 //! Joins a game's shader to the renderer's, and checks it before the GPU sees it.
 
+use std::collections::HashMap;
 use std::error::Error;
 use std::fmt::Write;
 
@@ -15,8 +16,32 @@ use crate::shaders::{self, Viewer};
 
 const SIGNATURE: &str = "fn material(surface: Surface, uniforms: Uniforms) -> vec4f";
 
+/// The last version of each shader that passed its check, by its origin.
+#[derive(Default)]
+pub(super) struct LastGood(HashMap<String, Shader>);
+
+impl LastGood {
+    /// The WGSL of `shader`. If that is broken, an earlier one's that takes the same uniforms.
+    pub(super) fn joined(&mut self, shader: &Shader, warn: impl FnOnce(String)) -> Option<String> {
+        let Err(fault) = check(shader) else {
+            self.0.insert(shader.origin().to_owned(), shader.clone());
+            return Some(joined(shader));
+        };
+        let earlier = self.0.get(shader.origin()).filter(|it| layout(it).eq(layout(shader)));
+        warn(match earlier {
+            Some(_) => format!("{fault}; its last good version stays in use"),
+            None => format!("{fault}; its materials are drawn as PBR"),
+        });
+        earlier.map(joined)
+    }
+}
+
+fn layout(shader: &Shader) -> impl Iterator<Item = (&String, usize)> {
+    shader.uniforms().iter().map(|(name, uniform)| (name, uniform.width()))
+}
+
 /// The WGSL that defines `material_color`. The game's own text is last, and unchanged.
-pub(super) fn joined(shader: &Shader) -> String {
+fn joined(shader: &Shader) -> String {
     let (mut fields, mut values) = (String::new(), String::new());
     for ((name, uniform), index) in shader.uniforms().iter().zip(PROPERTY_TEXELS..) {
         let kind = ["f32", "vec2f", "vec3f", "vec4f"][uniform.width() - 1];
@@ -35,7 +60,7 @@ pub(super) fn joined(shader: &Shader) -> String {
 }
 
 /// The error starts with the shader's origin, and the line and column in its own source.
-pub(super) fn check(shader: &Shader) -> Result<(), String> {
+fn check(shader: &Shader) -> Result<(), String> {
     let origin = shader.origin();
     if shader.uniforms().len() > Shader::MAX_UNIFORMS {
         return Err(format!("{origin}: a shader may have {} uniforms", Shader::MAX_UNIFORMS));
@@ -128,6 +153,14 @@ mod tests {
 
     fn with_body(body: &str) -> Shader {
         Shader::new(format!("// A comment.\n{SIGNATURE} {{\n{body}\n}}")).with_uniform("glow", 1.0)
+    }
+
+    #[test]
+    fn only_a_version_with_the_same_uniforms_stands_in_for_a_broken_one() {
+        let (mut last, good) = (LastGood::default(), with_body("return vec4f(1.0);"));
+        assert_eq!(last.joined(&good, drop), Some(joined(&good)));
+        assert_eq!(last.joined(&with_body("oops"), drop), Some(joined(&good)));
+        assert_eq!(last.joined(&with_body("oops").with_uniform("more", 1.0), drop), None);
     }
 
     #[test]

@@ -130,7 +130,7 @@ fn what_a_shader_discards_casts_no_shadow() {
 }
 
 #[test]
-fn a_shader_file_reloads_and_while_it_is_broken_is_pbr_with_a_warning() {
+fn a_shader_file_reloads_and_while_it_is_broken_warns_and_keeps_its_last_good_version() {
     let mut studio = Studio::head_on();
     studio.spawn((Light::ambient(1.0),));
     let pbr = studio.swatch(Material::default());
@@ -145,8 +145,9 @@ fn a_shader_file_reloads_and_while_it_is_broken_is_pbr_with_a_warning() {
     studio.spawn((at(0.0, 0.0, 0.0), shape(Shape::Plane, 0).with_material(&material)));
 
     for (body, expected) in [
+        ("return vec4f(nothing);", pbr),
         ("return vec4f(uniforms.level, 0.0, 0.0, 1.0);", [encoded(0.25), 0, 0]),
-        ("\n    return vec4f(levle);", pbr),
+        ("\n    return vec4f(levle);", [encoded(0.25), 0, 0]),
         ("return vec4f(0.0, uniforms.level, 0.0, 1.0);", [0, encoded(0.25), 0]),
     ] {
         studio.files.insert("fx/ink.wgsl", function(body));
@@ -158,7 +159,7 @@ fn a_shader_file_reloads_and_while_it_is_broken_is_pbr_with_a_warning() {
     }
     let warnings = studio.warnings();
     let names_the_line = |it: &str| it.contains("ink.wgsl:3:18: ") && it.contains("`levle`");
-    assert!(matches!(&warnings[..], [only] if names_the_line(only)), "{warnings:?}");
+    assert!(matches!(&warnings[..], [_, second] if names_the_line(second)), "{warnings:?}");
 }
 
 #[test]
