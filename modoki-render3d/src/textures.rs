@@ -21,6 +21,8 @@ const ANISOTROPY: u16 = 8;
 pub(crate) struct GpuTexture {
     pub(crate) view: wgpu::TextureView,
     pub(crate) sampler: wgpu::Sampler,
+    /// Without anisotropy, which on some devices reads beyond the nearest texels at any angle.
+    pub(crate) narrow_sampler: wgpu::Sampler,
 }
 
 pub(crate) struct Textures {
@@ -34,7 +36,8 @@ impl Textures {
         let (device, size) = (frame.gpu.device(), PixelSize::new(1, 1));
         let view = blank(device, "white", size, TextureFormat::Rgba8Unorm, 1);
         write(frame, &view, [0, 0], size, &[u8::MAX; 4]);
-        let white = GpuTexture { view, sampler: smooth_sampler(device) };
+        let sampler = smooth_sampler(device);
+        let white = GpuTexture { view, narrow_sampler: sampler.clone(), sampler };
         Self { uploaded: ByIdentity::default(), white, mipmapper: None }
     }
 
@@ -60,7 +63,9 @@ impl Textures {
                 let mipmapper = self.mipmapper.get_or_insert_with(|| Mipmapper::new(device));
                 mipmapper.fill(frame, view.texture(), &self.white.sampler);
             }
-            GpuTexture { view, sampler: sampler_for(device, image) }
+            let [sampler, narrow_sampler] =
+                [ANISOTROPY, 1].map(|it| sampler_for(device, image, it));
+            GpuTexture { view, sampler, narrow_sampler }
         });
         uploaded.clone()
     }
@@ -79,7 +84,7 @@ pub(crate) fn smooth_sampler(device: &wgpu::Device) -> wgpu::Sampler {
     })
 }
 
-fn sampler_for(device: &wgpu::Device, image: &Texture) -> wgpu::Sampler {
+fn sampler_for(device: &wgpu::Device, image: &Texture, anisotropy: u16) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = image.wrap().map(|wrap| match wrap {
         TextureWrap::Clamp => wgpu::AddressMode::ClampToEdge,
         TextureWrap::Mirror => wgpu::AddressMode::MirrorRepeat,
@@ -93,7 +98,7 @@ fn sampler_for(device: &wgpu::Device, image: &Texture) -> wgpu::Sampler {
         mag_filter: filter,
         min_filter: filter,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        anisotropy_clamp: if is_smooth && image.has_mipmaps() { ANISOTROPY } else { 1 },
+        anisotropy_clamp: if is_smooth && image.has_mipmaps() { anisotropy } else { 1 },
         ..Default::default()
     })
 }

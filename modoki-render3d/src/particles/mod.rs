@@ -235,7 +235,7 @@ impl Kit {
         }
         let resources = [
             BindingResource::TextureView(&texture.view),
-            BindingResource::Sampler(&texture.sampler),
+            BindingResource::Sampler(&texture.narrow_sampler),
         ];
         let bind_group = bindings::group(frame.gpu.device(), &self.image_layout, resources);
         self.images.push(BoundImage {

@@ -59,12 +59,35 @@ fn blended(in: Fragment, color: vec3f, alpha: f32) -> vec4f {
     return vec4f(clamp(seen, vec3f(0.0), vec3f(BRIGHTEST)) * alpha, select(alpha, 0.0, adds));
 }
 
+// Never reads outside the `area`, so neighbours on a sheet do not bleed. Mipmaps mix neighbours,
+// so a frame that is drawn small takes four samples instead.
+fn image_color(area: vec4f, unit: vec2f) -> vec4f {
+    let texels = vec2f(textureDimensions(image));
+    // A little over half a texel, since filters round their weights.
+    let inset = min(0.51 / texels, (area.zw - area.xy) * 0.5);
+    let low = area.xy + inset;
+    let high = area.zw - inset;
+    let uv = mix(area.xy, area.zw, unit);
+    let across = dpdx(uv);
+    let down = dpdy(uv);
+    if all(area == vec4f(0.0, 0.0, 1.0, 1.0)) {
+        return textureSampleGrad(image, image_sampler, clamp(uv, low, high), across, down);
+    }
+    if max(length(across * texels), length(down * texels)) <= 2.0 {
+        return textureSampleLevel(image, image_sampler, clamp(uv, low, high), 0.0);
+    }
+    var sum = vec4f(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let step = (vec2f(f32(corner & 1u), f32(corner >> 1u)) - 0.5) * 0.5;
+        let at = uv + across * step.x + down * step.y;
+        sum += textureSampleLevel(image, image_sampler, clamp(at, low, high), 0.0);
+    }
+    return sum / 4.0;
+}
+
 @fragment
 fn shade_quad(in: Fragment) -> @location(0) vec4f {
-    // Half a texel in from the edges, so that neighbours on a sheet do not bleed.
-    let inset = min(0.5 / vec2f(textureDimensions(image)), (in.area.zw - in.area.xy) * 0.5);
-    let uv = mix(in.area.xy, in.area.zw, in.shape.xy * vec2f(0.5, -0.5) + 0.5);
-    var texel = textureSample(image, image_sampler, clamp(uv, in.area.xy + inset, in.area.zw - inset));
+    var texel = image_color(in.area, in.shape.xy * vec2f(0.5, -0.5) + 0.5);
     let style = in.style & ~ADDS;
     if style == SOFT_DOT || style == RIBBON {
         let reach = select(length(in.shape.xy), abs(in.shape.y), style == RIBBON);

@@ -192,3 +192,19 @@ fn golden_each_kind_of_particle() {
     pictures.push(studio.shoot());
     assert_sheet("particles", 4, &pictures);
 }
+
+#[test]
+fn a_frame_of_a_sheet_never_shows_its_neighbour_at_any_size() {
+    for size in [0.13, 0.42, 0.83, 2.03, 6.0] {
+        let (mut studio, _) = with_particles();
+        let halves = |x, _| if x < 64 { [255, 0, 0, 255] } else { [0, 255, 0, 255] };
+        let sheet = supply(&mut studio, "sheet", Texture::from_fn(128, 64, halves).unwrap());
+        let card = square(&mut studio, [1.0; 3], covering())
+            .with_start_size(size)
+            .with_render(covering().with_texture(sheet).with_tiles_x(2));
+        studio.spawn((Transform::default(), ParticleEmitter::new(card)));
+        let image = studio.shoot();
+        assert!(middle(&image)[0] > 100, "size {size}");
+        assert!(image.pixels().iter().all(|pixel| pixel[1] <= 1), "size {size}");
+    }
+}
