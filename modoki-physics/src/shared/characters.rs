@@ -337,9 +337,9 @@ impl Simulation {
         let mut component = world.get_mut::<RigidBody>(entity)?;
         component.set_if_different(RigidBody { velocity, ..*component });
         let body = self.bodies.get_mut(entity).filter(|_| velocity != DVector::ZERO)?;
-        match body.parent {
-            Some(_) => self.write_back.defer(entity),
-            None => {
+        match body.is_nested {
+            true => self.write_back.defer(entity),
+            false => {
                 let mut local = world.get_mut::<Transform>(entity)?;
                 body.write_root(&mut local, &self.rapier.bodies[body.handle], self.units);
             }
