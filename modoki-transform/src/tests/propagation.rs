@@ -161,6 +161,7 @@ proptest! {
     #[test]
     fn a_crowd_of_turning_roots_gets_the_bits_that_each_would_alone(
         passes in proptest::collection::vec(proptest::collection::vec(turning_root(), 150), 3),
+        flatten: bool,
     ) {
         let mut world = World::new();
         let roots = world.spawn_batch(std::iter::repeat_n(STEP, 150)).to_vec();
@@ -168,7 +169,11 @@ proptest! {
         let parents = roots.iter().step_by(37);
         let children = Vec::from_iter(parents.map(|&root| world.spawn((STEP, ChildOf(root)))));
         propagate(&mut world);
-        for pass in passes {
+        for mut pass in passes {
+            // Long stretches that turn about Z alone take a path of their own.
+            for root in pass.iter_mut().take(120).flatten().filter(|_| flatten) {
+                root.rotation *= DVec3::Z;
+            }
             let version = cache(&world).version();
             for (&root, new) in roots.iter().zip(&pass) {
                 let mut present = world.get_mut::<Transform>(root).unwrap();

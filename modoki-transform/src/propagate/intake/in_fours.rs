@@ -18,23 +18,34 @@ impl Intake<'_> {
     #[inline(never)]
     pub(super) fn take_turned_roots(&mut self, entities: &[Entity], rows: &[Transform]) -> usize {
         let Some(avx) = Avx::detect() else { return 0 };
+        let (entities, rows) = (entities.as_chunks().0, rows.as_chunks().0);
+        let flat = self.take_fours::<true>(avx, entities, rows);
+        4 * (flat + self.take_fours::<false>(avx, &entities[flat..], &rows[flat..]))
+    }
+
+    /// With `IS_FLAT` it stops at a turn about X or Y, and has far less to work out.
+    #[inline(always)]
+    fn take_fours<const IS_FLAT: bool>(
+        &mut self,
+        avx: Avx,
+        entities: &[[Entity; 4]],
+        rows: &[[Transform; 4]],
+    ) -> usize {
         avx.run(
             #[inline(always)]
             move || {
-                let (mut this, mut taken) = (self.trimmed(), 0);
-                let (entities, rows) = (entities.as_chunks().0, rows.as_chunks::<4>().0);
+                let mut this = self.trimmed();
                 let Some(first) = rows.first() else { return 0 };
-                let mut next = sines_and_cosines(avx, first);
+                let mut next = sines_and_cosines::<IS_FLAT>(avx, first);
                 for (at, (entities, four)) in entities.iter().zip(rows).enumerate() {
                     // They are taken a round early, so that nothing waits for them.
                     let turns = next;
-                    next = sines_and_cosines(avx, rows.get(at + 1).unwrap_or(four));
+                    next = sines_and_cosines::<IS_FLAT>(avx, rows.get(at + 1).unwrap_or(four));
                     if this.take_four(avx, entities, four, &turns).is_none() {
-                        break;
+                        return at;
                     }
-                    taken += 4;
                 }
-                taken
+                rows.len()
             },
         )
     }
@@ -68,7 +79,7 @@ impl Intake<'_> {
         let [_, x, y, z] = Four::transposed(scaled);
         // One NaN or infinity among all these spoils the sum.
         let sum = (positions[0] + positions[1]) + (positions[2] + positions[3]);
-        (sum * sum + squared([x, y, z]) + cos[0]).is_below(f64::INFINITY).then_some(())?;
+        (sum * sum + squared([x, y, z]) + cos[2]).is_below(f64::INFINITY).then_some(())?;
 
         let [a, b, c, d, e, f, g, h, last] = axes(sin, cos, [x, y, z]);
         let (front, back) = (Four::transposed([a, b, c, d]), Four::transposed([e, f, g, h]));
@@ -98,17 +109,22 @@ fn squared([x, y, z]: [Four; 3]) -> Four {
     x * x + y * y + z * z
 }
 
-/// They are NaN unless all the angles are within the table's range.
+/// The last cosine is NaN unless all the angles are within the table's range, and as flat as asked.
 #[inline(always)]
-fn sines_and_cosines(avx: Avx, rows: &[Transform; 4]) -> [[Four; 3]; 2] {
+fn sines_and_cosines<const IS_FLAT: bool>(avx: Avx, rows: &[Transform; 4]) -> [[Four; 3]; 2] {
     let [x, y, z, _] = Four::transposed(read_each::<ROTATION>(avx, rows));
-    let angles = [x, y, z];
-    if !squared(angles).is_below(LARGEST * LARGEST) {
-        return [[avx.four([f64::NAN; 4]); 3]; 2];
+    let (angles, zero) = ([x, y, z], avx.four([0.0; 4]));
+    let (mut sin, mut cos) = ([zero; 3], [avx.four([1.0; 4]); 3]);
+    let is_fit = match IS_FLAT {
+        true => x.equals(zero) & y.equals(zero) & (z * z).is_below(LARGEST * LARGEST),
+        false => squared(angles).is_below(LARGEST * LARGEST),
+    };
+    if !is_fit {
+        cos[2] = avx.four([f64::NAN; 4]);
+        return [sin, cos];
     }
-    let (mut sin, mut cos) = ([avx.four([0.0; 4]); 3], [avx.four([1.0; 4]); 3]);
-    for axis in 0..3 {
-        if !angles[axis].equals(avx.four([0.0; 4])) {
+    for axis in if IS_FLAT { 2..3 } else { 0..3 } {
+        if IS_FLAT || !angles[axis].equals(zero) {
             (sin[axis], cos[axis]) = sin_cos_of_modest(angles[axis]);
         }
     }
