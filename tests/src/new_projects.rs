@@ -185,3 +185,11 @@ fn git_merges_its_scenes_with_the_driver_and_ignores_what_is_made() {
     assert_contains(&git("check-attr merge assets/scenes/main.scene.json"), "merge: modoki");
     assert_eq!(git("check-ignore target/a dist/a .modoki/a assets/a").lines().count(), 3);
 }
+
+#[test]
+fn an_engine_for_a_project_without_code_is_warned_of() {
+    let folder = Folder::with(&[]);
+    let mut new = folder.modoki("new game --template data --engine https://example.com/modoki");
+    assert_contains(&finish(&mut new, 0).stderr, "`--engine` has no effect");
+    assert!(folder.path("game/project.config.json").exists());
+}

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use super::Params;
+use super::builds::STREAMED;
 use super::query::Query;
 use crate::command::Command;
 use crate::refusal::{Reason, Result};
@@ -34,10 +35,28 @@ impl Catalog {
         let routes = [("GET", &self.queries), ("POST", &self.commands)];
         let described = routes.into_iter().flat_map(|(method, routes)| {
             routes.iter().map(move |it| {
-                json!({ "method": method, "route": it.name, "description": it.description, "params": it.schema() })
+                let mut params = it.schema();
+                if STREAMED.contains(&it.name.as_str()) {
+                    let about = "Whether the reply is the build's events, or its state at once.";
+                    params["properties"]["stream"] =
+                        json!({ "type": "boolean", "default": true, "description": about });
+                }
+                json!({ "method": method, "route": it.name, "description": it.description, "params": params })
             })
         });
-        json!({ "routes": described.collect::<Vec<_>>() })
+        json!({ "routes": described.chain([self.describe_any_command()]).collect::<Vec<_>>() })
+    }
+
+    fn describe_any_command(&self) -> Json {
+        let names: Vec<_> = self.commands.iter().map(|it| &*it.name).chain(["prefab"]).collect();
+        let action = json!({ "type": "string", "enum": names });
+        let op = json!({ "type": "string", "description": "With `prefab`, the command is `OP-prefab`." });
+        json!({
+            "method": "POST",
+            "route": "editor-action",
+            "description": "Runs the command that `action` names, with the other parameters as its own.",
+            "params": { "type": "object", "properties": { "action": action, "op": op }, "required": ["action"] },
+        })
     }
 }
 

@@ -147,3 +147,14 @@ fn the_camera_keeps_what_is_left_out() {
     assert_eq!((&camera["distance"], &camera["yaw"]), (&json!(30.0), &json!(1.0)));
     desk.refused("set-camera", json!({ "orbit": { "distance": -3 } }), 400, "`distance`");
 }
+
+#[test]
+fn the_list_of_routes_has_those_that_no_command_stands_for() {
+    let listed = Desk::new().get("routes", json!({}));
+    let params = |name: &str| {
+        let found = listed["routes"].as_array().unwrap().iter().find(|it| it["route"] == name);
+        found.unwrap()["params"]["properties"].clone()
+    };
+    assert_eq!(params("build")["stream"]["type"], "boolean");
+    assert!(params("editor-action")["action"]["enum"].as_array().unwrap().contains(&json!("undo")));
+}

@@ -89,3 +89,12 @@ fn stalled_clients_and_wrong_bodies_hold_nobody_up() {
         .send(&format!("GET /api/scene-state?where=Transform.x%3E5&full=1 HTTP/1.1\n{OURS}\n\n"));
     assert!(status == 200 && body.contains("Yard") && !body.contains("Crate"), "{body}");
 }
+
+#[test]
+fn a_build_with_a_bad_stream_is_refused_before_it_starts() {
+    let mut served = Served::new();
+    let mut get = |route| served.send(&format!("GET /api/{route} HTTP/1.1\n{OURS}\n\n"));
+    let (status, body) = get("build?platform=desktop&stream=maybe");
+    assert!(status == 400 && body.contains("`stream` must be true or false"), "{body}");
+    assert!(get("build-status").1.contains("idle"));
+}

@@ -83,3 +83,13 @@ fn holes_show_in_a_mesh_and_in_its_shadow_and_glass_casts_only_when_told() {
     studio.edit::<Renderable3DPrimitive>(block, |it| it.cast_shadow = CastShadow::On);
     assert_eq!(floor_at(&studio.shoot(), 2.0, 3.0), 0);
 }
+
+#[test]
+fn panes_at_one_depth_go_by_entity_whatever_their_batches() {
+    let mut studio = Studio::head_on();
+    let [one, other] = [(); 2].map(|()| studio.primitive(Shape::Plane, glass(0)));
+    for (pane, color) in [(&one, 0xff0000), (&other, 0x00ff00), (&one, 0x0000ff)] {
+        studio.spawn((at(0.0, 0.0, 0.0), pane.clone(), Tint::new(Color::rgb(color))));
+    }
+    assert_near(middle(&studio.shoot()), [0.125, 0.25, 0.5].map(encoded));
+}

@@ -132,3 +132,10 @@ fn a_name_that_is_typed_in_braces_stays_text_in_the_field_and_in_a_template() {
     assert_eq!(ui.text(field), "{score} {name}");
     assert_eq!(ui.text(greeting), "Hello, {score} {name}");
 }
+
+#[test]
+fn a_modifier_is_let_go_when_the_window_loses_the_focus() {
+    let (mut ui, field) = field_for("name");
+    ui.write("one two").send([InputEvent::key(Key::AltLeft, true)]).send([InputEvent::FocusLost]);
+    assert_eq!(ui.key(Key::Backspace).text(field), "one tw");
+}
