@@ -22,6 +22,7 @@ pub(crate) struct GpuTexture {
     pub(crate) view: wgpu::TextureView,
     pub(crate) sampler: wgpu::Sampler,
     /// Without anisotropy, which on some devices reads beyond the nearest texels at any angle.
+    #[cfg_attr(not(feature = "particles"), expect(dead_code))]
     pub(crate) narrow_sampler: wgpu::Sampler,
 }
 
